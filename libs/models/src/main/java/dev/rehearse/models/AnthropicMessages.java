@@ -23,6 +23,11 @@ record AnthropicMessages(Connection connection) implements Dialect {
     private static final Set<String> CUT_OFF = Set.of("max_tokens", "model_context_window_exceeded", "pause_turn");
 
     @Override
+    public ModelApi api() {
+        return ModelApi.MESSAGES;
+    }
+
+    @Override
     public String url() {
         return connection.root() + "/v1/messages";
     }
@@ -78,17 +83,21 @@ record AnthropicMessages(Connection connection) implements Dialect {
         } else {
             blocks.addAll(blocks(message));
             for (JsonNode call : Messages.toolCalls(message)) {
-                blocks.add(Json.object()
-                        .put("type", "tool_use")
-                        .put("id", call.path("id").asText())
-                        .put("name", Messages.toolName(call))
-                        .set("input", RequestParts.argumentsObject(call)));
+                blocks.add(toolUse(call));
             }
         }
         // Anthropic sends blank text, but does not take it back.
         blocks.removeIf(
                 block -> block.has("text") && block.path("text").asText().isBlank());
         return blocks;
+    }
+
+    static JsonNode toolUse(JsonNode call) {
+        return Json.object()
+                .put("type", "tool_use")
+                .put("id", call.path("id").asText())
+                .put("name", Messages.toolName(call))
+                .set("input", RequestParts.argumentsObject(call));
     }
 
     private static JsonNode result(JsonNode message) throws ModelFailure {

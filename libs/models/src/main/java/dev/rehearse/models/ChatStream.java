@@ -13,11 +13,12 @@ import java.util.Set;
 /** Joins the chunks of a streamed chat completion into the body that it would have had unstreamed. */
 final class ChatStream {
     private static final Set<String> IN_PIECES =
-            Set.of("content", "refusal", "reasoning", "reasoning_content", "arguments", "text", "summary");
+            Set.of("content", "refusal", "reasoning", "reasoning_content", "arguments", "input", "text", "summary");
 
     private final ObjectNode body = Json.object();
     private final ObjectNode choice = body.putArray("choices").addObject();
-    private final ObjectNode message = choice.putObject("message");
+    private final ObjectNode message =
+            choice.putObject("message").put("role", Messages.ASSISTANT).putNull("content");
     private final Map<Integer, ObjectNode> callsByIndex = new HashMap<>();
 
     private ChatStream() {}

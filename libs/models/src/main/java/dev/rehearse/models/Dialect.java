@@ -1,7 +1,9 @@
 package dev.rehearse.models;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A provider's wire format, as spoken on one connection. RequestParts and replies hold OpenAI chat messages. */
 interface Dialect {
@@ -23,11 +25,24 @@ interface Dialect {
 
     Connection connection();
 
+    /** Null where it is none that a client may speak. */
+    @Nullable
+    ModelApi api();
+
     String url();
+
+    default Map<String, String> headers() {
+        return connection().headers();
+    }
 
     /** @throws ModelFailure if part of the request cannot be put in this format */
     JsonNode body(String model, ChatRequest request, Set<Quirk> quirks) throws ModelFailure;
 
     /** Takes a stream or a whole reply, whichever was asked for. */
     Attempt read(Transport.Answer answer);
+
+    /** Takes an answer whose status is not 200. */
+    default Attempt readRefusal(Transport.Answer answer) {
+        return Refusals.classify(answer.status(), answer, answer.json());
+    }
 }

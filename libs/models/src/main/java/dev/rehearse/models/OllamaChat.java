@@ -9,9 +9,15 @@ import dev.rehearse.core.run.Usage;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Ollama's own chat API. Unlike its OpenAI-compatible one, it can be told to refuse a prompt that does not fit. */
 record OllamaChat(Connection connection) implements Dialect {
+
+    @Override
+    public @Nullable ModelApi api() {
+        return null;
+    }
 
     @Override
     public String url() {

@@ -11,6 +11,11 @@ import java.util.Set;
 record OpenAiChat(Connection connection) implements Dialect {
 
     @Override
+    public ModelApi api() {
+        return ModelApi.CHAT;
+    }
+
+    @Override
     public String url() {
         return connection.openAiBase() + "/chat/completions";
     }

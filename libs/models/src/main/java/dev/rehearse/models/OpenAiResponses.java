@@ -17,6 +17,11 @@ record OpenAiResponses(Connection connection) implements Dialect {
     private static final String ITEMS = "response_items";
 
     @Override
+    public ModelApi api() {
+        return ModelApi.RESPONSES;
+    }
+
+    @Override
     public String url() {
         return connection.openAiBase() + "/responses";
     }
@@ -140,7 +145,7 @@ record OpenAiResponses(Connection connection) implements Dialect {
     }
 
     /** Items are taken from their own events, which are the ones that hold the encrypted reasoning. */
-    private static JsonNode join(List<JsonNode> events) {
+    static JsonNode join(List<JsonNode> events) {
         ArrayNode items = Json.array();
         for (JsonNode event : events) {
             String type = event.path("type").asText();

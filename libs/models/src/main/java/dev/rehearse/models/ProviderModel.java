@@ -1,8 +1,8 @@
 package dev.rehearse.models;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.util.Objects.requireNonNull;
+
 import dev.rehearse.core.json.Json;
-import dev.rehearse.core.run.Usage;
 import dev.rehearse.core.text.Words;
 import java.io.IOException;
 import java.net.URI;
@@ -36,36 +36,49 @@ record ProviderModel(
             Pattern.compile("(?i)out ?of ?memory|\\bOOM\\b|requires more system memory");
     static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
 
+    /** @param answer null where none came */
+    private record Sent(Attempt attempt, Transport.@Nullable Answer answer) {}
+
     @Override
     public ChatReply complete(ChatRequest request, TimeBudget budget)
             throws ModelFailure, TimeoutException, InterruptedException {
         long began = System.nanoTime();
         for (int attempt = 1; ; attempt++) {
             Set<Quirk> applied = Set.copyOf(quirks);
-            Dialect dialect = Dialect.of(connection, applied);
-            switch (send(dialect, request, applied, budget)) {
-                case Attempt.Answered(JsonNode message, boolean cutOff, Usage usage) -> {
+            Exchange exchange = exchange(request, applied);
+            Sent sent = send(exchange.dialect, exchange.request, applied, budget);
+            switch (sent.attempt()) {
+                case Attempt.Answered answered -> {
                     standing.answered();
-                    List<String> notes = applied.stream()
-                            .filter(quirk -> quirk.touches(request, dialect))
-                            .sorted()
-                            .map(quirk -> quirk.note)
-                            .toList();
+                    List<String> notes = exchange.notes(applied);
                     return new ChatReply(
-                            message, cutOff, usage, dialect instanceof OllamaChat ? vouchedFor(notes) : notes);
+                            answered.message(),
+                            answered.cutOff(),
+                            answered.usage(),
+                            exchange.dialect instanceof OllamaChat ? vouchedFor(notes) : notes,
+                            exchange.reply(answered, requireNonNull(sent.answer()), model));
                 }
                 case Attempt.LockedOut(String cause) -> throw failure(cause);
                 case Attempt.Refused refused
                 when gate != null && OUT_OF_MEMORY.matcher(refused.cause()).find() ->
                     throw failure(refused.cause(), true);
-                case Attempt.Refused(String cause, List<Quirk> suspects) ->
-                    quirks.add(suspects.stream()
-                            .filter(quirk -> quirk.touches(request, dialect) && !applied.contains(quirk))
+                case Attempt.Refused refused ->
+                    quirks.add(refused.suspects().stream()
+                            .filter(quirk -> exchange.touchedBy(quirk) && !applied.contains(quirk))
                             .findFirst()
-                            .orElseThrow(() -> failure(cause)));
+                            .orElseThrow(() ->
+                                    failure(refused.cause()).passedOnAs(exchange.refusal(refused, sent.answer()))));
                 case Attempt.TryAgain again when gate != null -> throw failure(again.cause(), true);
                 case Attempt.TryAgain again -> Thread.sleep(pause(again, attempt, began));
             }
+        }
+    }
+
+    private Exchange exchange(ChatRequest request, Set<Quirk> applied) throws ModelFailure {
+        try {
+            return new Exchange(connection, request, applied);
+        } catch (ModelFailure e) {
+            throw failure("the agent's request cannot be translated for it: " + e.reason());
         }
     }
 
@@ -105,7 +118,7 @@ record ProviderModel(
         return asked != null ? asked : backoff.after(attempt, again.rateLimited(), standing.everAnswered);
     }
 
-    private Attempt send(Dialect dialect, ChatRequest request, Set<Quirk> applied, TimeBudget budget)
+    private Sent send(Dialect dialect, ChatRequest request, Set<Quirk> applied, TimeBudget budget)
             throws TimeoutException, InterruptedException {
         if (!budget.remaining().isPositive()) {
             throw new TimeoutException();
@@ -115,30 +128,28 @@ record ProviderModel(
         try {
             String lockedOut = standing.lockedOut;
             if (lockedOut != null) {
-                return new Attempt.LockedOut(lockedOut);
+                return new Sent(new Attempt.LockedOut(lockedOut), null);
             }
             byte[] body = Json.bytes(dialect.body(model, request, applied));
             URI url = URI.create(dialect.url());
             Transport.Answer answer = gate == null
-                    ? transport.post(url, connection.headers(), body, budget.remaining())
+                    ? transport.post(url, dialect.headers(), body, budget.remaining())
                     : through(gate, url, body);
-            Attempt attempt = answer.status() == 200
-                    ? dialect.read(answer)
-                    : Refusals.classify(answer.status(), answer, answer.json());
+            Attempt attempt = answer.status() == 200 ? dialect.read(answer) : dialect.readRefusal(answer);
             if (attempt instanceof Attempt.Answered) {
                 budget.charge(Duration.ofNanos(System.nanoTime() - start));
             } else if (attempt instanceof Attempt.LockedOut(String cause)) {
                 // Before the slot is given up, so that the next in line is not sent.
                 standing.lockedOut = cause;
             }
-            return attempt;
+            return new Sent(attempt, answer);
         } catch (TimeoutException e) {
             budget.charge(budget.remaining());
             throw e;
         } catch (IOException e) {
-            return new Attempt.TryAgain("it cannot be reached: " + e.getMessage(), false, null);
+            return new Sent(new Attempt.TryAgain("it cannot be reached: " + e.getMessage(), false, null), null);
         } catch (ModelFailure unsendable) {
-            return new Attempt.Refused(unsendable.reason(), List.of());
+            return new Sent(new Attempt.Refused(unsendable.reason(), List.of()), null);
         } finally {
             slots.release();
         }

@@ -32,12 +32,14 @@ final class Replies {
         for (JsonNode call : Messages.toolCalls(message)) {
             if (call instanceof ObjectNode members
                     && members.path("id").asText("").isEmpty()) {
-                members.put(
-                        "id",
-                        "call_" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+                members.put("id", newId("call_"));
             }
         }
         return message;
+    }
+
+    static String newId(String prefix) {
+        return prefix + Long.toHexString(ThreadLocalRandom.current().nextLong());
     }
 
     static Attempt filtered() {

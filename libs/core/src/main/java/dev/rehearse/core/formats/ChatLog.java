@@ -45,11 +45,17 @@ final class ChatLog {
 
     private static Conversation conversation(Field record, Field response) {
         Conversation conversation = new Conversation();
-        JsonNode request = record.value();
-        if (request.isArray()) {
+        if (record.value().isArray()) {
             ChatMessages.read(record, conversation);
-            return conversation;
+        } else {
+            readRequest(record, conversation);
+            readResponse(response, conversation);
         }
+        return conversation;
+    }
+
+    static void readRequest(Field record, Conversation conversation) {
+        JsonNode request = record.value();
         JsonNode prompt = request.path(request.has("system") ? "system" : "instructions");
         if (prompt.isTextual() || prompt.isArray()) {
             conversation.say(Messages.SYSTEM, Conversation.text(prompt));
@@ -61,6 +67,9 @@ final class ChatLog {
         } else {
             ChatMessages.read(record.get("input"), conversation);
         }
+    }
+
+    static void readResponse(Field response, Conversation conversation) {
         JsonNode reply = response.value();
         if (reply.path("choices").path(0).has("message")) {
             ChatMessages.read(response.get("choices").item(0).get("message"), conversation);
@@ -69,7 +78,6 @@ final class ChatLog {
         } else if (reply.has("role") && reply.has("content")) {
             ChatMessages.read(response, conversation);
         }
-        return conversation;
     }
 
     private static List<String> strays(Conversation conversation, List<Call> calls) {

@@ -21,8 +21,6 @@ public record PricedModel(
     public ChatReply complete(ChatRequest request, TimeBudget budget)
             throws ModelFailure, TimeoutException, InterruptedException {
         ChatReply reply = model.complete(request, budget);
-        return price == null
-                ? reply
-                : new ChatReply(reply.message(), reply.cutOff(), price.applyTo(reply.usage()), reply.adaptations());
+        return price == null ? reply : reply.withUsage(price.applyTo(reply.usage()));
     }
 }
