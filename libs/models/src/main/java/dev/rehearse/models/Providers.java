@@ -65,6 +65,18 @@ public final class Providers implements AutoCloseable {
                 gate);
     }
 
+    /** The calls of a {@link BatchingEmbedder}. They share the connection's limit and standing with its chat models. */
+    public ChatModel embeddings(String project, UUID batch, Connection connection, String model) {
+        if (!connection.kind().speaksOpenAi() && connection.kind() != Connection.Kind.OLLAMA) {
+            return (request, budget) -> {
+                throw new ModelFailure(connection + " is of the kind " + Words.name(connection.kind())
+                        + ", which has no embeddings. Use one of the kind openai, azure or ollama");
+            };
+        }
+        return new EmbeddingModel(
+                transport, backoff, connection, model, slots(project, connection), standing(batch, connection));
+    }
+
     public Endpoint endpoint(String project, UUID batch, Connection connection) {
         return new Endpoint(toServices, backoff, connection, slots(project, connection), standing(batch, connection));
     }

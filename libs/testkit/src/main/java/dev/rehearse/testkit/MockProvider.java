@@ -36,6 +36,11 @@ public final class MockProvider implements AutoCloseable {
             return messages().getLast();
         }
 
+        /** The texts of a request for embeddings. */
+        public List<String> inputs() {
+            return body.path("input").valueStream().map(JsonNode::asText).toList();
+        }
+
         public List<String> toolNames() {
             return body.path("tools").valueStream().map(Messages::toolName).toList();
         }

@@ -1,13 +1,16 @@
 package dev.rehearse.testkit;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rehearse.core.criteria.Criterion;
 import dev.rehearse.core.json.Json;
 import dev.rehearse.core.run.Messages;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** What the mock provider answers. Each completion uses 100 tokens in and 20 out. */
 public record Reply(int status, Map<String, String> headers, String body, Duration delay) {
@@ -59,6 +62,21 @@ public record Reply(int status, Map<String, String> headers, String body, Durati
                 .put("quote", "")
                 .set("value", Json.tree(value)));
         return text(Json.text(Map.of("scores", scores)));
+    }
+
+    /** Embeds each text of the request, for 10 tokens. */
+    public static Reply embeddings(MockProvider.Received request, Function<String, float[]> vectorOf) {
+        List<String> texts = request.inputs();
+        ObjectNode body = Json.object();
+        ArrayNode data = body.putArray("data");
+        for (int index = 0; index < texts.size(); index++) {
+            ArrayNode vector = data.addObject().put("index", index).putArray("embedding");
+            for (float value : vectorOf.apply(texts.get(index))) {
+                vector.add(value);
+            }
+        }
+        body.putObject("usage").put("prompt_tokens", 10 * texts.size()).put("total_tokens", 10 * texts.size());
+        return raw(200, Json.text(body));
     }
 
     public Reply withHeader(String name, String value) {

@@ -7,8 +7,10 @@ import dev.rehearse.core.cost.PriceTable;
 import dev.rehearse.core.mask.Masks;
 import dev.rehearse.core.report.BatchInfo;
 import dev.rehearse.core.suite.ModelRef;
+import dev.rehearse.models.BatchingEmbedder;
 import dev.rehearse.models.ChatModel;
 import dev.rehearse.models.Connection;
+import dev.rehearse.models.Embedder;
 import dev.rehearse.models.Endpoint;
 import dev.rehearse.models.Gate;
 import dev.rehearse.models.ModelFailure;
@@ -94,6 +96,17 @@ public class Catalog {
                 batch,
                 model,
                 connection -> providers.modelOnce(project.toString(), connection, model.model(), gate));
+    }
+
+    /** Its calls are priced and capped like those of a model. */
+    public Embedder embedder(UUID project, UUID batch, ModelRef model) {
+        return new BatchingEmbedder(
+                model.toString(),
+                model(
+                        project,
+                        batch,
+                        model,
+                        connection -> providers.embeddings(project.toString(), batch, connection, model.model())));
     }
 
     private ChatModel model(UUID project, UUID batch, ModelRef model, Function<Connection, ChatModel> open) {
