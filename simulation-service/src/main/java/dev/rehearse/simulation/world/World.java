@@ -2,26 +2,31 @@ package dev.rehearse.simulation.world;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.rehearse.core.expression.Expression;
 import dev.rehearse.core.expression.Unevaluable;
-import dev.rehearse.core.json.Json;
 import dev.rehearse.core.json.MergePatch;
 import dev.rehearse.core.suite.Case;
 import dev.rehearse.core.suite.Suite;
 import dev.rehearse.core.suite.Tool;
 import dev.rehearse.core.suite.ToolFault;
-import dev.rehearse.core.text.Words;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One run's mocked tools and its own state. A call that fails changes nothing, unless a fault says so. */
+/**
+ * One run's mocked tools and its own state. A call that fails changes nothing, unless a fault says so. Any thread may
+ * use it: calls and changes take turns, and a state that was handed out never changes.
+ */
 public final class World {
+
+    public record Changed<T>(JsonNode state, T answer) {}
 
     private final Map<String, Tool> tools = new HashMap<>();
     private final JsonNode vars;
@@ -30,7 +35,8 @@ public final class World {
     private final Doubles doubles;
     private final Faults faults;
     private final JsonNode firstState;
-    private JsonNode state;
+    private final ReentrantLock turn = new ReentrantLock();
+    private volatile JsonNode state;
 
     public World(Suite suite, Case played, Doubles doubles) {
         this.doubles = doubles;
@@ -56,7 +62,8 @@ public final class World {
     }
 
     public List<String> notes() {
-        return Stream.concat(notes.stream(), faults.idle().stream()).toList();
+        return inTurn(
+                () -> Stream.concat(notes.stream(), faults.idle().stream()).toList());
     }
 
     public boolean has(String tool) {
@@ -75,53 +82,71 @@ public final class World {
         if (misfit.isPresent()) {
             return ToolAnswer.error("invalid arguments: " + misfit.get());
         }
+        MockCall call = mock(tool, args);
+        turn.lockInterruptibly();
         try {
-            Optional<ToolFault> fault = faults.strike(name, variables(state, args));
-            return fault.isPresent() ? struck(tool, args, fault.get()) : ToolAnswer.of(run(tool, args));
+            Optional<ToolFault> fault = faults.strike(name, call.variables(state));
+            return fault.isPresent() ? struck(call, fault.get()) : ToolAnswer.of(run(call));
         } catch (Unevaluable e) {
-            // The agent asked for something that is not there, such as an order that it made up.
-            if (e.lackingVariable().filter(variable -> !variable.equals("vars")).isPresent()) {
-                return ToolAnswer.error(e.reason().replaceFirst(" in state(, at .*)?$", "") + ".");
-            }
-            throw new BrokenMock("the mock of " + name + " cannot be evaluated: " + e.reason());
+            return ToolAnswer.error(call.notFound(e));
+        } finally {
+            turn.unlock();
         }
     }
 
-    private ToolAnswer struck(Tool tool, JsonNode args, ToolFault fault)
-            throws Unevaluable, BrokenMock, InterruptedException {
+    /** The expressions of a mock that need not be one of the agent's tools, with this case's variables. */
+    public MockCall mock(Tool tool, JsonNode args) {
+        return new MockCall(tool, args, vars);
+    }
+
+    /** Replaces the state with what is made of it, in one step. An exception leaves it as it was. */
+    public <T> T change(Function<JsonNode, Changed<T>> change) {
+        return inTurn(() -> {
+            Changed<T> changed = change.apply(state);
+            state = changed.state();
+            return changed.answer();
+        });
+    }
+
+    public void note(String note) {
+        inTurn(() -> notes.add(note));
+    }
+
+    private <T> T inTurn(Supplier<T> action) {
+        turn.lock();
+        try {
+            return action.get();
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private ToolAnswer struck(MockCall call, ToolFault fault) throws Unevaluable, BrokenMock, InterruptedException {
         if (fault.does() == ToolFault.Effect.SUCCEED_THEN_TIME_OUT
-                && ToolAnswer.of(run(tool, args)).ok()) {
-            notes.add("a call to " + tool.name() + " took effect, and the agent was told that it timed out");
+                && ToolAnswer.of(run(call)).ok()) {
+            notes.add("a call to " + call.tool().name() + " took effect, and the agent was told that it timed out");
         }
         return new ToolAnswer(error(fault.error()), fault);
     }
 
-    private JsonNode run(Tool tool, JsonNode args) throws Unevaluable, BrokenMock, InterruptedException {
-        for (Tool.Failure failure : tool.fails()) {
-            if (failure.when().test(variables(state, args))) {
-                return error(failure.error());
-            }
+    private JsonNode run(MockCall call) throws Unevaluable, BrokenMock, InterruptedException {
+        Optional<Tool.Failure> failure = call.failure(state);
+        if (failure.isPresent()) {
+            return error(failure.get().error());
         }
-        JsonNode patch = tool.patch() == null ? Json.object() : tool.patch().evaluate(variables(state, args));
-        if (!patch.isObject()) {
-            throw new BrokenMock("the patch of " + tool.name() + " must give a map, and gave "
-                    + Words.shorten(Json.text(patch), 80));
-        }
-        JsonNode patched = MergePatch.apply(state, patch);
-        Doubles.Answer answer = tool.backedBy() != null
-                ? doubles.call(tool, args, patched)
-                : new Doubles.Answer(mocked(tool, args, patched), patched);
+        JsonNode patched = call.patched(state);
+        Doubles.Answer answer = call.tool().backedBy() != null
+                ? doubles.call(call.tool(), call.args(), patched)
+                : new Doubles.Answer(mocked(call, patched), patched);
         if (ToolAnswer.of(answer.result()).ok()) {
             state = answer.state();
         }
         return answer.result();
     }
 
-    private JsonNode mocked(Tool tool, JsonNode args, JsonNode patched) throws Unevaluable, BrokenMock {
-        if (tool.returns() != null) {
-            return tool.returns().evaluate(variables(patched, args));
-        }
-        return tool.result() != null ? tool.result() : recorded(tool, args);
+    private JsonNode mocked(MockCall call, JsonNode patched) throws Unevaluable, BrokenMock {
+        Optional<JsonNode> result = call.result(patched);
+        return result.isPresent() ? result.get() : recorded(call.tool(), call.args());
     }
 
     private JsonNode recorded(Tool tool, JsonNode args) throws BrokenMock {
@@ -134,9 +159,5 @@ public final class World {
                     + " with the agent's arguments, so it got an error");
             return error("no result is known for these arguments.");
         });
-    }
-
-    private Expression.Variables variables(JsonNode current, JsonNode args) {
-        return Map.of("state", current, "args", args, "vars", vars)::get;
     }
 }

@@ -6,8 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request to a sandbox's mock API or queue.
  *
- * @param operation the GraphQL root fields or the queue that it was about
- * @param body parsed where it is JSON, as is the response
+ * @param operation the GraphQL root fields, the queue or the declared route that it was about
+ * @param body parsed where it is JSON, and whole
+ * @param response left out where it is too large to keep, so that no rule reads a part of it as the whole
  */
 public record ApiCall(
         Phase during,
@@ -17,7 +18,7 @@ public record ApiCall(
         @Nullable String operation,
         JsonNode body,
         int status,
-        JsonNode response) {
+        @Nullable JsonNode response) {
 
     public enum Phase {
         AGENT,
