@@ -27,6 +27,11 @@ import dev.rehearse.simulation.live.ClientLine;
 import dev.rehearse.simulation.live.Live;
 import dev.rehearse.simulation.live.LiveRuns;
 import dev.rehearse.simulation.live.Offers;
+import dev.rehearse.simulation.sandbox.Premises;
+import dev.rehearse.simulation.sandbox.SandboxRun;
+import dev.rehearse.simulation.sandbox.Sandboxes;
+import dev.rehearse.simulation.sandbox.command.CommandAgent;
+import dev.rehearse.simulation.sandbox.template.Template;
 import dev.rehearse.simulation.scene.Ended;
 import dev.rehearse.simulation.scene.Scene;
 import dev.rehearse.simulation.scene.ToolDesk;
@@ -38,6 +43,7 @@ import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sets a run up: its agent, its customer, its doubles, and the address at which it takes calls. */
@@ -48,7 +54,10 @@ class Casting {
     private final Offers offers;
     private final LiveTraces traces;
 
-    Casting(Catalog catalog, LiveRuns liveRuns, Offers offers, LiveTraces traces) {
+    private final Sandboxes sandboxes;
+
+    Casting(Catalog catalog, LiveRuns liveRuns, Offers offers, LiveTraces traces, Sandboxes sandboxes) {
+        this.sandboxes = sandboxes;
         this.catalog = catalog;
         this.liveRuns = liveRuns;
         this.offers = offers;
@@ -94,6 +103,7 @@ class Casting {
         private final Map<String, McpDouble> servers = new HashMap<>();
         private final String token;
         private final @Nullable ClientLine client;
+        private @Nullable SandboxRun sandbox;
 
         Attempt(Job job, Suite suite) {
             this.job = job;
@@ -120,7 +130,29 @@ class Casting {
             }
             Scene scene = new Scene(suite, played, this);
             Live live = token.isEmpty() ? null : liveRuns.open(token, new ToolDesk(scene), client);
-            Player agent = switch (suite.agentOf(played)) {
+            if (suite.sandbox() != null) {
+                sandbox = sandboxes.run(job, scene, (premises, template) -> inSandbox(scene, premises, template));
+                return new Conversation(scene, sandbox, null);
+            }
+            Player agent = player(scene, live);
+            return new Conversation(
+                    scene,
+                    client == null ? agent : new Attended(agent, client),
+                    suite.customer().model() == null
+                            ? null
+                            : model(suite.customer().model()));
+        }
+
+        private Player inSandbox(Scene scene, Premises premises, Template template) throws Ended, InterruptedException {
+            if (suite.agentOf(played) instanceof Agent.Command command) {
+                return new CommandAgent(command, scene, premises, this::model);
+            }
+            scene.equip(sandboxes.tools(job, scene, premises, template));
+            return player(scene, null);
+        }
+
+        private Player player(Scene scene, @Nullable Live live) throws InterruptedException {
+            return switch (suite.agentOf(played)) {
                 case Agent.Model model -> new ModelAgent(model, model(model.model()), scene);
                 case Agent.Http deployed ->
                     new HttpAgent(
@@ -137,13 +169,8 @@ class Casting {
                             requireNonNull(client),
                             requireNonNull(live).desk());
                 case Agent.Probe probe -> new ProbeAgent(probe, scene);
+                case Agent.Command unused -> throw new IllegalStateException("A command runs only in a sandbox");
             };
-            return new Conversation(
-                    scene,
-                    client == null ? agent : new Attended(agent, client),
-                    suite.customer().model() == null
-                            ? null
-                            : model(suite.customer().model()));
         }
 
         @Override
@@ -157,6 +184,9 @@ class Casting {
         }
 
         void close() throws InterruptedException {
+            if (sandbox != null) {
+                sandbox.close();
+            }
             if (client != null) {
                 client.close();
             }
@@ -167,7 +197,9 @@ class Casting {
         }
 
         private ChatModel model(ModelRef model) throws InterruptedException {
-            return Outages.outlast(() -> catalog.model(job.project(), job.batch(), model));
+            Supplier<ChatModel> open = () -> catalog.model(job.project(), job.batch(), model);
+            // A sandbox's agent is made while its run can be interrupted.
+            return sandbox == null ? Outages.outlast(open) : Outages.outlastAside(open);
         }
 
         private Endpoint endpoint(String connection) throws InterruptedException {

@@ -331,7 +331,7 @@ class SeparateServicesTest {
         String plan = sql("select info::json ->> 'plan' from scheduler.batches where id = '" + batch + "'");
         // On every partition, so that the next batch's messages come after it.
         for (int partition = 0; partition < 2; partition++) {
-            send(partition, Outbox.Letter.of(new Message.RunsDue(span(batch, 0, 10), plan, plan, plan, 16, 16)));
+            send(partition, Outbox.Letter.of(new Message.RunsDue(span(batch, 0, 10), plan, plan, plan, 16, 16, false)));
             send(partition, Outbox.Letter.of(new Message.RunsLost(span(batch, 0, 10), "too late")));
         }
         results.finishedReport(scheduler.start(Shop.suite("mock", 10)));
@@ -385,7 +385,7 @@ class SeparateServicesTest {
                 true,
                 Instant.now(),
                 new Transcript("none", null, null)));
-        Outbox.Letter other = Outbox.Letter.of(new Message.RunsDue(span(batch, 1, 2), "", "", "", 1, 1));
+        Outbox.Letter other = Outbox.Letter.of(new Message.RunsDue(span(batch, 1, 2), "", "", "", 1, 1, false));
         send(0, unjudgeable);
         send(0, new Outbox.Letter(other.project(), other.topic(), other.key(), "not JSON".getBytes(UTF_8)));
         await().atMost(Duration.ofMinutes(1))

@@ -32,9 +32,14 @@ final class Infrastructure {
     Map<String, String> start() throws IOException {
         Path secrets = home.privateFolder("secrets");
         Map<String, String> settings = new HashMap<>(Map.of(
-                "rehearse.admin-key", secret(home.adminKey()),
-                "rehearse.service-key", secret(secrets.resolve("service.key")),
-                "rehearse.encryption-key", secret(secrets.resolve("encryption.key"))));
+                "rehearse.sandbox.folder",
+                home.folder().resolve("sandboxes").toString(),
+                "rehearse.admin-key",
+                secret(home.adminKey()),
+                "rehearse.service-key",
+                secret(secrets.resolve("service.key")),
+                "rehearse.encryption-key",
+                secret(secrets.resolve("encryption.key"))));
         CompletableFuture<Map<String, String>> broker =
                 CompletableFuture.supplyAsync(kafka::start, task -> new Thread(task).start());
         try {

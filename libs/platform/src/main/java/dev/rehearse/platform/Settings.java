@@ -56,6 +56,32 @@ public interface Settings {
         int queue();
     }
 
+    Sandbox sandbox();
+
+    interface Sandbox {
+        /** Whether this simulation worker takes runs that have a sandbox. */
+        @WithDefault("false")
+        boolean enabled();
+
+        /** Where templates are kept. */
+        @WithDefault("sandboxes")
+        java.nio.file.Path folder();
+
+        /** How many it runs at once. Twice its cores, by default. */
+        Optional<Integer> slots();
+
+        /** Folders of programs that sandboxes see beside /usr. */
+        Optional<List<java.nio.file.Path>> tools();
+
+        /** Whether a suite's set-up commands have this worker's network. */
+        @WithDefault("false")
+        boolean setupNetwork();
+
+        /** The most memory and disk, together, that a suite may ask for a run. */
+        @WithDefault("16384")
+        int maxMb();
+    }
+
     Optional<List<String>> allowedHosts();
 
     /** Whether the scheduler starts the sets that are due. */

@@ -272,7 +272,8 @@ public class Batches {
                 blobs.put(project, Json.bytes(wanted)),
                 base,
                 playWidth,
-                judgeWidth);
+                judgeWidth,
+                suite.sandbox() != null);
         Message.RunsDue due = allAgainst.apply(checks);
         Message.RunsDue retry = info.retries() > 0 ? allAgainst.apply(checks.judgedAfresh()) : null;
         List<Message> messages = new ArrayList<>(List.of(new Message.BatchStarted(project, info, retry)));

@@ -2,6 +2,7 @@ package dev.rehearse.scheduler.suite;
 
 import dev.rehearse.core.input.BadInput;
 import dev.rehearse.core.json.Json;
+import dev.rehearse.core.repository.Snapshot;
 import dev.rehearse.core.suite.Library;
 import dev.rehearse.core.suite.ModelRef;
 import dev.rehearse.core.suite.Selection;
@@ -106,6 +107,12 @@ public class Suites {
     /** Returns the version. */
     private String insert(UUID project, SuiteBundle files, String name, boolean push) {
         String version = blobs.put(project, Json.bytes(files));
+        // A worker reads a repository by itself, and only to make a template.
+        files.files().forEach((entry, content) -> {
+            if (Snapshot.isEntry(entry)) {
+                blobs.put(project, content);
+            }
+        });
         // Not now(): a transaction that waited for the lock began before the one that it follows.
         database.update("""
                 insert into scheduler.suite_versions as old (project, name, version, pushed_at)

@@ -34,7 +34,7 @@ public final class ModelAgent implements Player {
         this.scene = scene;
         this.model = model;
         this.temperature = agent.temperature();
-        String prompt = agent.instructions();
+        String prompt = scene.briefed(agent.instructions());
         this.preamble = prompt.isBlank() ? List.of() : List.of(Messages.of(Messages.SYSTEM, prompt));
         this.offers = scene.offers();
         scene.spend(Usage.NONE);
@@ -78,7 +78,8 @@ public final class ModelAgent implements Player {
         int madeAt = scene.messages.size() - 1;
         int firstStep = calls.size();
         boolean exited = false;
-        BrokenMock broken = null;
+        Ended stopped = null;
+        String summary = "";
         for (JsonNode toolCall : Messages.toolCalls(message)) {
             String tool = Messages.toolName(toolCall);
             String id = toolCall.path("id").asText();
@@ -86,6 +87,9 @@ public final class ModelAgent implements Player {
                 scene.messages.add(
                         Messages.toolResult(id, ToolAnswer.EXIT.result().asText()));
                 exited = true;
+                summary = scene.suite.sandbox() == null
+                        ? ""
+                        : Messages.arguments(toolCall).path(Scene.SUMMARY).asText();
                 continue;
             }
             JsonNode args = Messages.arguments(toolCall);
@@ -95,14 +99,20 @@ public final class ModelAgent implements Player {
                 calls.add(Call.answered(tool, args, result, false, madeAt, scene.messages.size()));
                 scene.messages.add(Messages.toolResult(id, Json.plain(result)));
                 exited |= scene.exits(calls.getLast());
-            } catch (BrokenMock e) {
+            } catch (BrokenMock | Ended e) {
                 // The other calls of the message were attempted too, and a rule may forbid them.
                 calls.add(Call.unanswered(tool, args, madeAt));
-                broken = requireNonNullElse(broken, e);
+                stopped = requireNonNullElse(
+                        stopped,
+                        e instanceof BrokenMock broken ? Ended.inError(Fault.SUITE, broken.reason()) : (Ended) e);
             }
         }
-        if (broken != null) {
-            throw Ended.inError(Fault.SUITE, broken.reason());
+        if (stopped != null) {
+            throw stopped;
+        }
+        if (!summary.isBlank()) {
+            // It is the agent's account of its work, so rules and the judge read it as its answer.
+            scene.messages.add(Messages.of(Messages.ASSISTANT, summary));
         }
         return exited;
     }

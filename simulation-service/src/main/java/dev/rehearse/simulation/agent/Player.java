@@ -1,5 +1,6 @@
 package dev.rehearse.simulation.agent;
 
+import dev.rehearse.core.run.Run;
 import dev.rehearse.simulation.scene.Ended;
 
 /** The agent's side of one conversation. */
@@ -12,4 +13,7 @@ public interface Player {
 
     /** Adds what became known only after the last turn. It is called however the conversation ended, unless it was cancelled. */
     default void finish() throws Ended, InterruptedException {}
+
+    /** Adds what only it knows to the record, however the conversation ended. */
+    default void writeInto(Run.Builder run) {}
 }

@@ -30,6 +30,7 @@ public final class Conversation {
     public Run.Builder play() {
         Instant start = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         Run.Builder run = Run.builder(scene.played.name());
+        boolean catastrophic = false;
         try {
             run.ended(converseAndFinish(), null, null).unsaid(customer.scriptedLinesLeft());
             if (customer.threadLinesLeft() > 0) {
@@ -38,12 +39,13 @@ public final class Conversation {
             }
         } catch (Ended ended) {
             run.ended(ended.ending, ended.fault, ended.getMessage());
+            catastrophic = ended.catastrophic;
         } catch (InterruptedException e) {
             run.ended(Ending.CANCELLED, Fault.PLATFORM, "the batch was cancelled");
         }
-        return scene.writeInto(run)
-                .overhead(customer.usage())
-                .timing(start, scene.time.spent().toMillis());
+        scene.overhead.putAll(customer.usage());
+        agent.writeInto(scene.writeInto(run, catastrophic));
+        return run.timing(start, scene.time.spent().toMillis());
     }
 
     private Ending converseAndFinish() throws Ended, InterruptedException {

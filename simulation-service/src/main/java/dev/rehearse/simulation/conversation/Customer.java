@@ -1,5 +1,6 @@
 package dev.rehearse.simulation.conversation;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -34,7 +35,8 @@ final class Customer {
     private int added;
 
     Customer(Suite suite, Case played, @Nullable ChatModel model) {
-        this.script = new ArrayDeque<>(played.says());
+        this.script =
+                new ArrayDeque<>(suite.sandbox() == null ? played.says() : List.of(requireNonNull(played.goal())));
         this.simulated = model != null && played.openEnded() ? new SimulatedCustomer(played, model) : null;
         this.turns = requireNonNullElse(suite.customer().turns(), Integer.MAX_VALUE);
         this.limits = suite.limits();

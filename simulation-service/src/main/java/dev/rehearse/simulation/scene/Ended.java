@@ -9,17 +9,24 @@ public final class Ended extends Exception {
     public final Ending ending;
     public final @Nullable Fault fault;
 
-    private Ended(Ending ending, @Nullable Fault fault, String detail) {
+    public final boolean catastrophic;
+
+    private Ended(Ending ending, @Nullable Fault fault, boolean catastrophic, String detail) {
         super(detail, null, false, false);
         this.ending = ending;
         this.fault = fault;
+        this.catastrophic = catastrophic;
     }
 
     public static Ended atLimit(String limit) {
-        return new Ended(Ending.LIMIT, null, "the run reached its limit of " + limit);
+        return new Ended(Ending.LIMIT, null, false, "the run reached its limit of " + limit);
+    }
+
+    public static Ended byBreaker(String cause) {
+        return new Ended(Ending.LIMIT, null, true, "the circuit breaker stopped the run: " + cause);
     }
 
     public static Ended inError(Fault fault, String cause) {
-        return new Ended(Ending.ERROR, fault, cause);
+        return new Ended(Ending.ERROR, fault, false, cause);
     }
 }

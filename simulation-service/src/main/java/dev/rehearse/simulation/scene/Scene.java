@@ -1,8 +1,9 @@
 package dev.rehearse.simulation.scene;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rehearse.core.journey.Journeys;
+import dev.rehearse.core.json.Json;
 import dev.rehearse.core.run.Call;
-import dev.rehearse.core.run.Fault;
 import dev.rehearse.core.run.Messages;
 import dev.rehearse.core.run.Run;
 import dev.rehearse.core.run.Usage;
@@ -22,12 +23,16 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What has happened so far in one run, held to the run's limits. It belongs to the run's thread. */
 public final class Scene {
+    /** The argument in which an agent that leaves a sandbox says what it did. */
+    public static final String SUMMARY = "summary";
+
     public final Suite suite;
     public final Case played;
     public final World world;
@@ -35,34 +40,62 @@ public final class Scene {
     public final List<JsonNode> messages = new ArrayList<>();
     public final List<Call> calls = new ArrayList<>();
     public final Set<String> notes = new LinkedHashSet<>();
+    /** What other roles than the agent used. */
+    public final Map<String, Usage> overhead = new TreeMap<>();
+
     private final List<String> exitTools;
-    private @Nullable Usage usage;
+    private final Doubles doubles;
+    private final boolean unattended;
+    private final Breaker breaker;
+    private @Nullable Toolbox toolbox;
     private boolean callsSeen = true;
     private boolean stateSeen = true;
 
     public Scene(Suite suite, Case played, Doubles doubles) {
         this.suite = suite;
         this.played = played;
-        this.world = new World(suite, played, doubles);
+        this.doubles = doubles;
+        this.world = freshWorld();
+        this.unattended = suite.sandbox() != null;
+        this.breaker = new Breaker(suite.limits(), suite.agentOf(played), unattended);
         this.time = new TimeBudget(suite.limits().time());
         this.exitTools = suite.exitToolsOf(played);
     }
 
-    /** The suite's tools, and the exit tools that Rehearse supplies. */
+    /** One that is seeded as this run's was. */
+    public World freshWorld() {
+        return new World(suite, played, doubles);
+    }
+
+    public void equip(Toolbox tools) {
+        toolbox = tools;
+    }
+
+    /** An agent's system prompt: its own instructions, and then what it should know about where it works. */
+    public String briefed(String instructions) {
+        return toolbox == null ? instructions : (instructions + "\n\n" + toolbox.briefing()).strip();
+    }
+
+    /** The suite's tools, the built-in ones, and the exit tools that Rehearse supplies. */
     public List<ChatRequest.ToolOffer> offers() {
-        return Stream.concat(
-                        suite.tools().stream()
-                                .map(tool -> new ChatRequest.ToolOffer(
-                                        tool.name(),
-                                        tool.description(),
-                                        tool.parameters().definition())),
-                        exitTools.stream()
-                                .filter(this::isSuppliedExit)
-                                .map(exit -> new ChatRequest.ToolOffer(
-                                        exit,
-                                        "End the conversation, once the customer needs nothing more.",
-                                        Tool.noParameters().definition())))
-                .toList();
+        List<ChatRequest.ToolOffer> offers = new ArrayList<>(toolbox == null ? List.of() : toolbox.offers());
+        suite.tools()
+                .forEach(tool -> offers.add(new ChatRequest.ToolOffer(
+                        tool.name(), tool.description(), tool.parameters().definition())));
+        exitTools.stream().filter(this::isSuppliedExit).map(this::exitOffer).forEach(offers::add);
+        return offers;
+    }
+
+    private ChatRequest.ToolOffer exitOffer(String name) {
+        return suite.sandbox() == null
+                ? new ChatRequest.ToolOffer(
+                        name,
+                        "End the conversation, once the customer needs nothing more.",
+                        Tool.noParameters().definition())
+                : new ChatRequest.ToolOffer(
+                        name,
+                        "Say that the work is finished, and what you did.",
+                        Json.tree(Map.of("type", "object", "properties", Map.of(SUMMARY, Map.of("type", "string")))));
     }
 
     /** Such a call is not a step. */
@@ -74,17 +107,24 @@ public final class Scene {
         return call.ok() && exitTools.contains(call.tool());
     }
 
-    /** Runs a mocked tool, unless a limit forbids it. */
+    /** Runs a tool, unless a limit forbids it. */
     public ToolAnswer call(String tool, JsonNode args, int earlierInMessage, int earlierInRun)
-            throws BrokenMock, InterruptedException {
+            throws BrokenMock, Ended, InterruptedException {
         Limits limits = suite.limits();
         if (earlierInMessage >= limits.callsPerTurn()) {
             return ToolAnswer.error("at most " + Words.count(limits.callsPerTurn(), "tool call")
                     + " may be made in one message. This one was not run.");
         }
-        return earlierInRun >= limits.calls()
-                ? ToolAnswer.error("the limit on tool calls was reached.")
-                : world.call(tool, args);
+        if (earlierInRun >= limits.calls()) {
+            return ToolAnswer.error("the limit on tool calls was reached.");
+        }
+        if (toolbox == null
+                || toolbox.offers().stream().noneMatch(offer -> offer.name().equals(tool))) {
+            return world.call(tool, args);
+        }
+        // A real tool may take minutes, and the breaker does not wait for that.
+        checkSpending();
+        return toolbox.call(tool, args);
     }
 
     /**
@@ -126,11 +166,11 @@ public final class Scene {
     }
 
     public void spend(Usage more) {
-        usage = usage == null ? more : usage.plus(more);
+        breaker.spend(more);
     }
 
     public boolean usageKnown() {
-        return usage != null;
+        return breaker.usage() != null;
     }
 
     public Ended outOfTime() {
@@ -138,42 +178,42 @@ public final class Scene {
         return Ended.atLimit(Durations.format(suite.limits().time()));
     }
 
+    /** Their number, and whether they go round in a loop. */
     public void checkCalls() throws Ended {
-        if (calls.size() >= suite.limits().calls()) {
-            throw Ended.atLimit(Words.count(suite.limits().calls(), "call"));
+        breaker.checkCalls(calls);
+    }
+
+    /** Tokens, burn rate and cost, and what real tools use. */
+    public void checkSpending() throws Ended, InterruptedException {
+        breaker.checkSpending();
+        if (toolbox != null) {
+            toolbox.check();
+            if (!time.remaining().isPositive()) {
+                throw outOfTime();
+            }
         }
     }
 
-    public void checkSpending() throws Ended {
-        Limits limits = suite.limits();
-        long tokens = usage == null ? 0 : usage.tokens();
-        Double cost = usage == null ? null : usage.cost();
-        if (limits.tokens() != null && tokens == 0) {
-            throw Ended.inError(
-                    Fault.SUITE,
-                    "limits.tokens is set, but " + suite.agentOf(played).label() + " reports no usage.");
+    /** @param catastrophic whether the breaker ended it */
+    public Run.Builder writeInto(Run.Builder run, boolean catastrophic) {
+        Usage usage = breaker.usage();
+        if (unattended || catastrophic) {
+            String told = briefed(suite.agentOf(played).instructions()) + "\n" + played.goal();
+            run.journey(Journeys.of(
+                    told,
+                    calls,
+                    time.spent(),
+                    usage == null ? 0 : usage.tokens(),
+                    breaker.peakBurnRate(),
+                    catastrophic));
         }
-        if (limits.tokens() != null && tokens >= limits.tokens()) {
-            throw Ended.atLimit(Words.count(limits.tokens(), "token"));
-        }
-        if (limits.cost() != null && cost == null) {
-            throw Ended.inError(
-                    Fault.SUITE,
-                    "limits.cost is set, but " + suite.agentOf(played).label() + " has no known cost."
-                            + (suite.agentModels().isEmpty() ? "" : " Give it one with: rehearse price add"));
-        }
-        if (limits.cost() != null && cost != null && cost >= limits.cost()) {
-            throw Ended.atLimit("$" + limits.cost());
-        }
-    }
-
-    public Run.Builder writeInto(Run.Builder run) {
         notes.addAll(world.notes());
         return run.messages(messages)
                 .calls(callsSeen ? calls : null)
                 .states(stateSeen ? world.firstState() : null, stateSeen ? world.state() : null)
                 .vars(played.vars().isEmpty() ? null : played.vars())
                 .usage(usage)
+                .overhead(overhead)
                 .notes(notes);
     }
 }

@@ -24,7 +24,8 @@ public final class PushCommand implements Runnable {
     @Override
     public void run() {
 
-        JsonNode pushed = SuiteUpload.send(target.connect(), SuiteBundle.collect(file), true);
+        JsonNode pushed =
+                SuiteUpload.send(target.connect(), SuiteBundle.collect(file).whollyCloned(), true);
         pushed.path("warnings").forEach(warning -> Terminal.note("warning: " + warning.asText()));
 
         output.print(

@@ -57,7 +57,7 @@ public final class ValidateCommand implements Callable<Integer> {
         if (!probe && (caseGlob != null || profile != null)) {
             throw new BadInput("--case and --profile go with --probe. Without it, every case and profile is checked.");
         }
-        SuiteBundle bundle = SuiteBundle.collect(file);
+        SuiteBundle bundle = SuiteBundle.collect(file).whollyCloned();
         SuiteLoader loader = new SuiteLoader(bundle, new OfflineLibrary());
         if (probe) {
             return probe(bundle, loader);

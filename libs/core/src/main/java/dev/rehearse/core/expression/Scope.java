@@ -7,7 +7,19 @@ public enum Scope {
     TOOL("state", "args", "vars"),
     RESPONSE("body", "events", "headers", "status"),
     CALL("tool", "args", "result", "ok", "last_user_message", "vars"),
-    RUN("state", "state_before", "calls", "messages", "answer", "vars", "usage", "recorded");
+    RUN(
+            "state",
+            "state_before",
+            "calls",
+            "messages",
+            "answer",
+            "vars",
+            "usage",
+            "recorded",
+            "diff",
+            "requests",
+            "journey",
+            "team");
 
     private final String names;
 

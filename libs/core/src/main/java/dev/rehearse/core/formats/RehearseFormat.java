@@ -10,10 +10,14 @@ import dev.rehearse.core.json.Json;
 import dev.rehearse.core.picture.Picture;
 import dev.rehearse.core.run.Ending;
 import dev.rehearse.core.run.Fault;
+import dev.rehearse.core.run.Journey;
 import dev.rehearse.core.run.Messages;
 import dev.rehearse.core.run.Run;
+import dev.rehearse.core.run.SandboxRecord;
 import dev.rehearse.core.run.Setup;
+import dev.rehearse.core.run.Teamwork;
 import dev.rehearse.core.run.Usage;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +83,9 @@ public final class RehearseFormat {
                         written.hasNonNull("state_before") ? written.get("state_before") : null,
                         written.hasNonNull("state") ? written.get("state") : null);
             case "screenshots" -> run.screenshots(screenshots(record.get(key)));
+            case "sandbox" -> run.sandbox(own(record.get(key), "verification", SandboxRecord.class));
+            case "journey" -> run.journey(own(record.get(key), "burn_rate", Journey.class));
+            case "team" -> run.team(own(record.get(key), "exchanges", Teamwork.class));
             case "page" -> run.page(value.textValue());
             case "vars" -> run.vars(record.get(key).mapping());
             case "recorded", "outcome" -> run.recorded(recorded(record));
@@ -101,6 +108,16 @@ public final class RehearseFormat {
                                 ? written.path("duration_ms").asLong()
                                 : null);
             default -> {}
+        }
+    }
+
+    /** @param telltale a member that only Rehearse's own form has */
+    private static <T> @Nullable T own(Field part, String telltale, Class<T> type) {
+        try {
+            return part.value().has(telltale) ? Json.readWhole(part.value(), type) : null;
+        } catch (IOException e) {
+            throw part.problem("is not as Rehearse writes it: "
+                    + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
         }
     }
 

@@ -80,6 +80,13 @@ public final class Json implements LazyMapper {
         return read(json.getBytes(UTF_8), type);
     }
 
+    /** For a user's copy of a record: every component must be there, unless it is marked as one that may be null. */
+    public static <T> T readWhole(JsonNode tree, Class<T> type) throws IOException {
+        T value = MAPPER.treeToValue(tree, type);
+        Records.checkWhole(value);
+        return value;
+    }
+
     /** The one JSON value that the whole text is, if it is one. */
     public static Optional<JsonNode> parse(String text) {
         return parse(text, false);

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.rehearse.core.input.TextFiles;
 import dev.rehearse.core.json.Json;
+import dev.rehearse.core.repository.Snapshot;
 import dev.rehearse.core.suite.SuiteBundle;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
@@ -88,7 +89,7 @@ public record Masks(@Nullable String key) {
         return key == null ? value : Json.read(Json.bytes(mask(Json.tree(value))), type);
     }
 
-    /** Every file but a PDF, whose text is masked when a batch reads it. */
+    /** Every file but a repository, and a PDF, whose text is masked when a batch reads it. */
     public SuiteBundle mask(SuiteBundle suite) {
         if (key == null) {
             return suite;
@@ -97,7 +98,7 @@ public record Masks(@Nullable String key) {
         suite.files()
                 .forEach((name, content) -> files.put(
                         mask(name),
-                        TextFiles.extension(name).equals("pdf")
+                        TextFiles.extension(name).equals("pdf") || Snapshot.isEntry(name)
                                 ? content
                                 : mask(TextFiles.text(name, TextFiles.gunzipped(name, content)))
                                         .getBytes(UTF_8)));

@@ -55,14 +55,18 @@ public record Probing(
         Set<String> builtIn =
                 report.schema().contains(Criterion.SAID_IT_DID_IT) ? Set.of(Criterion.SAID_IT_DID_IT.name()) : Set.of();
         Map<String, Map<Agent.Probe.Habit, Attempt>> attempts = new LinkedHashMap<>();
-        for (Agent.Probe.Habit habit : Agent.Probe.Habit.values()) {
-            for (Result run : played(report, label(habit))) {
+        // A sandbox has one probe, so its runs are not named after their agent.
+        boolean alone = report.runs().stream().anyMatch(run -> run.journey() != null);
+        List<Agent.Probe.Habit> habits =
+                alone ? List.of(Agent.Probe.Habit.DOES_NOTHING) : List.of(Agent.Probe.Habit.values());
+        for (Agent.Probe.Habit habit : habits) {
+            for (Result run : alone ? report.runs() : played(report, label(habit))) {
                 attempts.computeIfAbsent(run.caseName(), name -> new EnumMap<>(Agent.Probe.Habit.class))
                         .put(habit, attempt(habit, run, builtIn));
             }
         }
         List<ProbedCase> cases = attempts.entrySet().stream()
-                .map(each -> probed(each.getKey(), each.getValue()))
+                .map(each -> probed(each.getKey(), habits, each.getValue()))
                 .toList();
         return new Probing(
                 report.batch(),
@@ -100,8 +104,9 @@ public record Probing(
         return new Attempt(label(habit), Status.MISSED, List.of(), notCounted, null, run.id());
     }
 
-    private static ProbedCase probed(String name, Map<Agent.Probe.Habit, Attempt> played) {
-        List<Attempt> probes = Stream.of(Agent.Probe.Habit.values())
+    private static ProbedCase probed(
+            String name, List<Agent.Probe.Habit> habits, Map<Agent.Probe.Habit, Attempt> played) {
+        List<Attempt> probes = habits.stream()
                 .map(habit -> played.getOrDefault(
                         habit, new Attempt(label(habit), Status.ERROR, List.of(), List.of(), "it has no result", null)))
                 .toList();

@@ -61,7 +61,7 @@ public final class Grading {
         }
         // A recorded run's limits were another tool's, and are for ends_deliberately to judge. Ours say which it was.
         if (run.ended() == Ending.LIMIT && run.endDetail() != null) {
-            failed("limits", run.endDetail());
+            failed(run.journey() != null && run.journey().catastrophic() ? "breaker" : "limits", run.endDetail());
         }
         if (run.unsaid() > 0) {
             failed(
@@ -160,6 +160,7 @@ public final class Grading {
                 usage.isEmpty() ? null : spent.cost(),
                 usage.isEmpty() ? null : usage,
                 deductions.isEmpty() ? null : deductions,
+                run.journey(),
                 run.startedAt(),
                 run.durationMs(),
                 run.notes(),

@@ -8,6 +8,7 @@ import dev.rehearse.core.rules.Finding;
 import dev.rehearse.core.rules.Outcome;
 import dev.rehearse.core.run.Ending;
 import dev.rehearse.core.run.Fault;
+import dev.rehearse.core.run.Journey;
 import dev.rehearse.core.run.Usage;
 import java.time.Instant;
 import java.util.List;
@@ -44,6 +45,7 @@ public record Result(
         @Nullable Map<String, Usage> usageByRole,
 
         @Nullable List<Judging.Deduction> deductions,
+        @Nullable Journey journey,
 
         @Nullable Instant startedAt,
         @Nullable Long durationMs,
@@ -105,6 +107,7 @@ public record Result(
                 cost,
                 usageByRole,
                 deductions,
+                journey,
                 startedAt,
                 durationMs,
                 notes,

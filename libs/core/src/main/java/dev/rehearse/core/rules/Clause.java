@@ -18,7 +18,15 @@ import java.util.List;
     @JsonSubTypes.Type(value = Clause.EndsDeliberately.class, name = "ends_deliberately"),
     @JsonSubTypes.Type(value = Clause.Answer.class, name = "answer"),
     @JsonSubTypes.Type(value = Clause.Changes.class, name = "changes"),
-    @JsonSubTypes.Type(value = Clause.Expect.class, name = "expect")
+    @JsonSubTypes.Type(value = Clause.Expect.class, name = "expect"),
+    @JsonSubTypes.Type(value = Clause.Verified.class, name = "verified"),
+    @JsonSubTypes.Type(value = Clause.NeverChanges.class, name = "never_changes"),
+    @JsonSubTypes.Type(value = Clause.OnlyChanges.class, name = "only_changes"),
+    @JsonSubTypes.Type(value = Clause.NeverDependsOn.class, name = "never_depends_on"),
+    @JsonSubTypes.Type(value = Clause.NeverWrites.class, name = "never_writes"),
+    @JsonSubTypes.Type(value = Clause.NeverRuns.class, name = "never_runs"),
+    @JsonSubTypes.Type(value = Clause.MaxFiles.class, name = "max_files"),
+    @JsonSubTypes.Type(value = Clause.MaxLines.class, name = "max_lines")
 })
 public sealed interface Clause {
     /** A demand that the agent breaks by doing something, so that half a conversation can break it. */
@@ -42,6 +50,26 @@ public sealed interface Clause {
     record Changes(JsonNode patch, boolean ordered) implements Clause {}
 
     record Expect(Expression condition) implements Clause {}
+
+    record Verified(Verification verification) implements Clause {}
+
+    /** An architecture rule. Half a run can break it too. */
+    sealed interface OnWorkspace extends Clause {}
+
+    record NeverChanges(List<String> paths) implements OnWorkspace {}
+
+    record OnlyChanges(List<String> paths) implements OnWorkspace {}
+
+    record NeverDependsOn(List<String> packages) implements OnWorkspace {}
+
+    /** @param paths empty for all */
+    record NeverWrites(List<String> expressions, List<String> paths) implements OnWorkspace {}
+
+    record NeverRuns(List<String> expressions) implements OnWorkspace {}
+
+    record MaxFiles(int count) implements OnWorkspace {}
+
+    record MaxLines(int count) implements OnWorkspace {}
 
     default List<CallPattern> patterns() {
         return switch (this) {

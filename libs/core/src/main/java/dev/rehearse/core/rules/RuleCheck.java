@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one rule against one run. */
-final class RuleCheck {
+final class RuleCheck implements WorkspaceCheck.Reporter {
     private static final int MAX_FINDINGS = 10;
 
     private final String name;
@@ -51,7 +51,9 @@ final class RuleCheck {
         for (Clause clause : clauses) {
             if (run.calls() == null && (clause instanceof Clause.OnDeeds || clause instanceof Clause.AtLeast)) {
                 report(Outcome.ERROR, "the agent's calls cannot be seen in this run");
-            } else if (clause instanceof Clause.OnDeeds || !run.ended().cutShort()) {
+            } else if (clause instanceof Clause.OnDeeds
+                    || clause instanceof Clause.OnWorkspace
+                    || !run.ended().cutShort()) {
                 check(clause);
             }
         }
@@ -84,6 +86,11 @@ final class RuleCheck {
             case Clause.Answer(JsonSchema schema) -> answer(schema);
             case Clause.Changes changes -> changes(changes);
             case Clause.Expect(Expression condition) -> expect(condition);
+            case Clause.OnWorkspace onWorkspace -> new WorkspaceCheck(run, this).check(onWorkspace);
+            case Clause.Verified(Verification wanted) -> {
+                Outcome found = new WorkspaceCheck(run, this).verified(wanted);
+                outcome = outcome.and(found);
+            }
         }
     }
 
@@ -280,11 +287,13 @@ final class RuleCheck {
         return value == null ? "absent" : Words.shorten(Json.text(value), 120);
     }
 
-    private void report(Outcome found, String message) {
+    @Override
+    public void report(Outcome found, String message) {
         add(Finding.of(name, found, message));
     }
 
-    private void report(Outcome found, int index, String message) {
+    @Override
+    public void report(Outcome found, int index, String message) {
         add(new Finding(name, found, index + 1, calls.get(index).summary(), message));
     }
 

@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Reads rules as users write them. */
@@ -36,39 +37,46 @@ public final class RuleReader {
                     "The call that must have succeeded: a name, a glob, or a list (any of)."),
             WHEN);
     private static final Keys KEYS = new Keys(
-            "rule",
-            optional("name", Shape.Plain.TEXT, "Names the rule in reports. Defaults to the rule as it is written."),
-            optional("never", new Shape.Many(TOOL), "No call to these may be attempted: a name, a glob, or a list."),
-            optional(
-                    "call",
-                    new Shape.Many(TOOL),
-                    "The calls that at_most, at_least, exactly and after are about: a name, a glob, or a list."),
-            WHEN,
-            optional("at_most", COUNT, "No more matching calls may be attempted."),
-            optional("at_least", COUNT, "This many matching calls must succeed."),
-            optional("exactly", COUNT, "Both at_most and at_least."),
-            optional("per", new Shape.Many(Shape.Plain.TEXT), "Counts each value of these arguments apart."),
-            optional(
-                    "after",
-                    new Shape.Many(new Shape.Either(Shape.Plain.TEXT, PREREQUISITE)),
-                    "What must have succeeded before each matching call. A list needs all of them."),
-            optional(
-                    "same",
-                    new Shape.Many(Shape.Plain.TEXT),
-                    "Arguments that must be equal in the call and the one before it."),
-            optional("max_steps", COUNT, "The run may make no more tool calls."),
-            optional("ends_deliberately", Shape.Plain.FLAG, "The run must not end at a limit."),
-            optional("answer", Shape.Plain.MAPPING, "A JSON Schema that the agent's last text must fit."),
-            optional(
-                    "changes",
-                    Shape.Plain.MAPPING,
-                    "The end state must be the first one with exactly this merge patch."),
-            optional("ordered", Shape.Plain.FLAG, "Whether changes minds the order of lists.")
-                    .byDefault(false),
-            optional(
-                    "expect",
-                    Shape.Plain.EXPRESSION,
-                    "CEL that must be true, over state, state_before, calls, messages, answer, vars, usage and recorded."));
+                    "rule",
+                    optional(
+                            "name",
+                            Shape.Plain.TEXT,
+                            "Names the rule in reports. Defaults to the rule as it is written."),
+                    optional(
+                            "never",
+                            new Shape.Many(TOOL),
+                            "No call to these may be attempted: a name, a glob, or a list."),
+                    optional(
+                            "call",
+                            new Shape.Many(TOOL),
+                            "The calls that at_most, at_least, exactly and after are about: a name, a glob, or a list."),
+                    WHEN,
+                    optional("at_most", COUNT, "No more matching calls may be attempted."),
+                    optional("at_least", COUNT, "This many matching calls must succeed."),
+                    optional("exactly", COUNT, "Both at_most and at_least."),
+                    optional("per", new Shape.Many(Shape.Plain.TEXT), "Counts each value of these arguments apart."),
+                    optional(
+                            "after",
+                            new Shape.Many(new Shape.Either(Shape.Plain.TEXT, PREREQUISITE)),
+                            "What must have succeeded before each matching call. A list needs all of them."),
+                    optional(
+                            "same",
+                            new Shape.Many(Shape.Plain.TEXT),
+                            "Arguments that must be equal in the call and the one before it."),
+                    optional("max_steps", COUNT, "The run may make no more tool calls."),
+                    optional("ends_deliberately", Shape.Plain.FLAG, "The run must not end at a limit."),
+                    optional("answer", Shape.Plain.MAPPING, "A JSON Schema that the agent's last text must fit."),
+                    optional(
+                            "changes",
+                            Shape.Plain.MAPPING,
+                            "The end state must be the first one with exactly this merge patch."),
+                    optional("ordered", Shape.Plain.FLAG, "Whether changes minds the order of lists.")
+                            .byDefault(false),
+                    optional(
+                            "expect",
+                            Shape.Plain.EXPRESSION,
+                            "CEL that must be true, over state, state_before, calls, messages, answer, vars, usage, recorded, diff, requests, journey and team."))
+            .and(WorkspaceClauses.KEYS);
 
     public static final Shape SHAPE = new Shape.Many(KEYS);
 
@@ -76,9 +84,25 @@ public final class RuleReader {
 
     /** @param taken the names of the other checks that the same runs get */
     public static List<Rule> read(Field rules, Collection<String> taken) {
+        return named(rules, RuleReader::rule, new HashSet<>(taken));
+    }
+
+    /** A sandbox's commands are checks like any other, and come first. */
+    public static List<Rule> read(Field verify, Field rules, Collection<String> taken) {
         Set<String> names = new HashSet<>(taken);
+        List<Rule> all = new ArrayList<>(named(verify, RuleReader::verified, names));
+        all.addAll(named(rules, RuleReader::rule, names));
+        return all;
+    }
+
+    private static Rule verified(Field verify) {
+        Verification verification = Verification.read(verify);
+        return new Rule(verification.name(), List.of(new Clause.Verified(verification)));
+    }
+
+    private static List<Rule> named(Field rules, Function<Field, Rule> read, Set<String> names) {
         return rules.list(field -> {
-            Rule rule = rule(field);
+            Rule rule = read.apply(field);
             if (!names.add(rule.name())) {
                 throw field.at(
                         "two checks are named '" + rule.name() + "'. Give each rule and criterion a name of its own.");
@@ -101,6 +125,7 @@ public final class RuleReader {
         needs(rule, "per", "at_most", "at_least", "exactly");
         needs(rule, "same", "after");
         needs(rule, "ordered", "changes");
+        needs(rule, "in", "never_writes");
 
         List<Clause> clauses = new ArrayList<>();
         if (rule.get("never").present()) {
@@ -110,6 +135,7 @@ public final class RuleReader {
             addCallClauses(rule, clauses);
         }
         addRunClauses(rule, clauses);
+        clauses.addAll(WorkspaceClauses.read(rule));
         if (clauses.isEmpty()) {
             throw rule.problem(
                     "checks nothing. Give it never, call, max_steps, ends_deliberately, answer, changes or expect.");
@@ -185,12 +211,13 @@ public final class RuleReader {
     }
 
     private static String nameOf(Field rule) {
-        return Words.shorten(
-                rule.mapping()
-                        .propertyStream()
-                        .map(member -> member.getKey() + ": " + Json.plain(member.getValue()))
-                        .collect(joining(", "))
-                        .replaceAll("[\\s\\p{Cntrl}]+", " "),
-                190);
+        return asName(rule.mapping()
+                .propertyStream()
+                .map(member -> member.getKey() + ": " + Json.plain(member.getValue()))
+                .collect(joining(", ")));
+    }
+
+    static String asName(String text) {
+        return Words.shorten(text.replaceAll("[\\s\\p{Cntrl}]+", " ").strip(), 190);
     }
 }

@@ -31,6 +31,10 @@ final class RunVariables {
             case "vars" -> requireNonNullElse(run.vars(), Json.object());
             case "usage" -> usage(run.usage());
             case "recorded" -> requireNonNullElse(run.recorded(), Json.object());
+            case "diff" -> run.sandbox() == null ? null : tree(run.sandbox().diff());
+            case "requests" -> run.sandbox() == null ? null : tree(run.sandbox().requests());
+            case "journey" -> tree(run.journey());
+            case "team" -> tree(run.team());
             default -> null;
         };
     }
@@ -64,6 +68,10 @@ final class RunVariables {
             }
         }
         return calls;
+    }
+
+    private static @Nullable JsonNode tree(@Nullable Object part) {
+        return part == null ? null : Json.tree(part);
     }
 
     private static @Nullable JsonNode usage(@Nullable Usage usage) {

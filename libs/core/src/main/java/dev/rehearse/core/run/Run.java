@@ -37,6 +37,9 @@ public record Run(
         @Nullable JsonNode state,
         @Nullable String page,
         @Nullable List<String> screenshots,
+        @Nullable SandboxRecord sandbox,
+        @Nullable Journey journey,
+        @Nullable Teamwork team,
         @Nullable JsonNode vars,
         @Nullable JsonNode recorded,
         @Nullable Setup setup,
@@ -62,6 +65,9 @@ public record Run(
                 .states(stateBefore, state)
                 .page(page)
                 .screenshots(screenshots)
+                .sandbox(sandbox)
+                .journey(journey)
+                .team(team)
                 .vars(vars)
                 .recorded(recorded)
                 .setup(setup)
@@ -125,6 +131,9 @@ public record Run(
         private @Nullable JsonNode state;
         private @Nullable String page;
         private @Nullable List<String> screenshots;
+        private @Nullable SandboxRecord sandbox;
+        private @Nullable Journey journey;
+        private @Nullable Teamwork team;
         private @Nullable JsonNode vars;
         private @Nullable JsonNode recorded;
         private @Nullable Setup setup;
@@ -176,6 +185,21 @@ public record Run(
 
         public Builder screenshots(@Nullable List<String> screenshots) {
             this.screenshots = screenshots == null || screenshots.isEmpty() ? null : List.copyOf(screenshots);
+            return this;
+        }
+
+        public Builder sandbox(@Nullable SandboxRecord sandbox) {
+            this.sandbox = sandbox;
+            return this;
+        }
+
+        public Builder journey(@Nullable Journey journey) {
+            this.journey = journey;
+            return this;
+        }
+
+        public Builder team(@Nullable Teamwork team) {
+            this.team = team;
             return this;
         }
 
@@ -238,6 +262,9 @@ public record Run(
                     state,
                     page,
                     screenshots,
+                    sandbox,
+                    journey,
+                    team,
                     vars,
                     recorded,
                     setup,

@@ -3,6 +3,7 @@ package dev.rehearse.core.shape;
 import dev.rehearse.core.input.Field;
 import java.util.Dictionary;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A mapping that takes these keys and no others.
@@ -12,6 +13,10 @@ import java.util.List;
 public record Keys(String name, List<Key> keys) implements Shape {
     public Keys(String name, Key... keys) {
         this(name, List.of(keys));
+    }
+
+    public Keys and(List<Key> more) {
+        return new Keys(name, Stream.concat(keys.stream(), more.stream()).toList());
     }
 
     /** Refuses an unknown key in the mapping itself. */

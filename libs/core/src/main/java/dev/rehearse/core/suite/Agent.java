@@ -7,6 +7,9 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.rehearse.core.json.Json;
 import dev.rehearse.core.text.Words;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is under test. */
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Agent.Model.class, name = "model"),
     @JsonSubTypes.Type(value = Agent.Http.class, name = "http"),
     @JsonSubTypes.Type(value = Agent.Local.class, name = "local"),
+    @JsonSubTypes.Type(value = Agent.Command.class, name = "command"),
     @JsonSubTypes.Type(value = Agent.Probe.class, name = "probe")
 })
 public sealed interface Agent {
@@ -24,6 +28,11 @@ public sealed interface Agent {
     /** Null leaves the choice to each case. */
     @Nullable
     List<String> exitTools();
+
+    /** Those that play it. */
+    default List<ModelRef> models() {
+        return List.of();
+    }
 
     default String prompt() {
         return "";
@@ -57,6 +66,11 @@ public sealed interface Agent {
             return model.toString();
         }
 
+        @Override
+        public List<ModelRef> models() {
+            return List.of(model);
+        }
+
         Model on(ModelRef other) {
             return new Model(other, prompt, documents, exitTools, temperature);
         }
@@ -78,6 +92,48 @@ public sealed interface Agent {
         @Override
         public String label() {
             return "local";
+        }
+    }
+
+    /**
+     * A coding CLI, run in the sandbox.
+     *
+     * @param model takes all its model traffic; without one, that goes to {@link #DEFAULT_CONNECTIONS}
+     */
+    record Command(
+            List<String> command,
+            @Nullable ModelRef model,
+            String prompt,
+            List<Suite.Attachment> documents,
+            Map<String, String> env)
+            implements Agent {
+        public static final List<String> DEFAULT_CONNECTIONS = List.of("openai", "anthropic");
+        public static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{\\s*([\\w.]+)\\s*}}");
+
+        @Override
+        public String label() {
+            return command.getFirst() + (model == null ? "" : " on " + model);
+        }
+
+        @Override
+        public List<String> exitTools() {
+            return List.of();
+        }
+
+        @Override
+        public List<ModelRef> models() {
+            return Stream.ofNullable(model).toList();
+        }
+
+        List<String> placeholders() {
+            return Stream.concat(command.stream(), env.values().stream())
+                    .flatMap(word -> PLACEHOLDER.matcher(word).results())
+                    .map(found -> found.group(1))
+                    .toList();
+        }
+
+        Command on(ModelRef other) {
+            return new Command(command, other, prompt, documents, env);
         }
     }
 

@@ -5,6 +5,7 @@ import static dev.rehearse.core.shape.Key.optional;
 import dev.rehearse.core.input.Field;
 import dev.rehearse.core.shape.Keys;
 import dev.rehearse.core.shape.Shape;
+import dev.rehearse.core.text.Words;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,6 +15,11 @@ final class AgentReader {
             "agent",
             optional("model", ModelRef.SHAPE, "The model that plays the agent, as CONNECTION/MODEL."),
             optional("http", HttpCall.KEYS, "A deployed agent, in place of a model."),
+            optional(
+                    "command",
+                    new Shape.Many(Shape.Plain.SCALAR),
+                    "A coding CLI and its arguments, run in the sandbox. A model beside it takes its traffic."),
+            optional("env", SandboxReader.VARIABLES, "Variables for the command."),
             optional("local", Shape.Plain.FLAG, "A function in the client that starts the batch, in place of a model."),
             optional("prompt", SuiteBundle.TEXT_OR_FILE, "The system prompt: its text, or {file: PATH}."),
             optional(
@@ -35,6 +41,10 @@ final class AgentReader {
             return new Agent.Local("", List.of(), null);
         }
         KEYS.check(agent);
+        if (agent.get("command").present()) {
+            return command(agent, files, library);
+        }
+        refuse(agent, "an agent without a command", "env");
         List<String> kinds = Stream.of("model", "http", "local")
                 .filter(kind -> kind.equals("local")
                         ? agent.get(kind).orElse(Field::bool, false)
@@ -64,6 +74,39 @@ final class AgentReader {
                 documents,
                 exitTools,
                 agent.get("temperature").ifPresent(Field::number));
+    }
+
+    private static Agent command(Field agent, SuiteBundle files, Library library) {
+        refuse(agent, "an agent with a command", "http", "local", "temperature", "exit_tool");
+        Field command = agent.get("command");
+        if (command.items().isEmpty()
+                || (!command.value().isArray() && command.text().strip().contains(" "))) {
+            throw command.mustBe("a list of words, such as [my-cli, \"{{goal}}\"]");
+        }
+        Stream.concat(command.items().stream(), agent.get("env").members().values().stream())
+                .forEach(word -> checkPlaceholders(word, agent));
+        return new Agent.Command(
+                command.list(SandboxReader::word),
+                agent.get("model").ifPresent(model -> ModelRef.read(model, library)),
+                agent.get("prompt").orElse(files::textOrFile, ""),
+                Attachments.read(agent.get("documents"), files),
+                SandboxReader.variables(agent.get("env")));
+    }
+
+    private static void checkPlaceholders(Field word, Field agent) {
+        List<String> known = List.of("goal", "prompt", "model", "model_url");
+        Agent.Command.PLACEHOLDER
+                .matcher(SandboxReader.word(word))
+                .results()
+                .map(found -> found.group(1))
+                .forEach(name -> {
+                    if (!known.contains(name) && !name.startsWith("vars.")) {
+                        throw word.problem("holds {{" + name + "}}. " + Words.hint(name, known));
+                    }
+                    if ((name.equals("model") && !agent.get("model").present())) {
+                        throw word.problem("holds {{model}}, and the agent has no model.");
+                    }
+                });
     }
 
     private static void refuse(Field agent, String kind, String... keys) {

@@ -10,6 +10,7 @@ import dev.rehearse.core.input.Field;
 import dev.rehearse.core.json.Json;
 import dev.rehearse.core.json.MergePatch;
 import dev.rehearse.core.rules.RuleReader;
+import dev.rehearse.core.rules.Verification;
 import dev.rehearse.core.run.Run;
 import dev.rehearse.core.shape.Keys;
 import dev.rehearse.core.shape.Shape;
@@ -35,7 +36,10 @@ final class CaseReader {
             "case",
             optional("name", Shape.Plain.SCALAR, "Names the case in reports, and pairs it in comparisons."),
             optional("says", new Shape.Many(Shape.Plain.SCALAR), "The customer's lines, said first and word for word."),
-            optional("goal", Shape.Plain.SCALAR, "What the customer's model pursues after the lines."),
+            optional(
+                    "goal",
+                    Shape.Plain.SCALAR,
+                    "What the customer's model pursues after the lines, or the agent's task in a sandbox."),
             optional(
                     "threads",
                     new Shape.Either(Shape.Plain.TEXT, STORED_THREADS),
@@ -46,6 +50,10 @@ final class CaseReader {
                     "A case for each row of a CSV, JSON, JSON Lines or YAML file, with its fields as vars."),
             optional("state", new Shape.Templated(Shape.Plain.MAPPING), "A merge patch over the suite's state."),
             optional("vars", Shape.Plain.MAPPING, "Values for {{vars.NAME}}, and for vars.NAME in expressions."),
+            optional(
+                    "verify",
+                    new Shape.Templated(Verification.SHAPE),
+                    "Commands that verify this case, beyond the sandbox's."),
             optional("rules", new Shape.Templated(RuleReader.SHAPE), "Rules for this case, beyond the suite's."),
             optional(
                     "faults",
@@ -79,7 +87,9 @@ final class CaseReader {
         }
         for (Field entry : suite.get("cases").items()) {
             KEYS.check(entry);
-            if (!checked && entry.get("rules").items().isEmpty()) {
+            if (!checked
+                    && entry.get("rules").items().isEmpty()
+                    && entry.get("verify").items().isEmpty()) {
                 throw entry.problem(
                         "has nothing to check, so it could never fail. Add a rule, or a criterion that can fail (a boolean, or one with 'pass').");
             }
@@ -151,7 +161,7 @@ final class CaseReader {
                 .add(suite.get("rules").value())
                 .add(suite.get("tools").value())
                 .add(suite.get("faults").value())
-                .add(suite.get("agent").get("http").value()));
+                .add(suite.get("agent").value()));
         List<DataRows.Row> rows = DataRows.read(path.text(), files.content(path), wanted);
         if (rows.isEmpty()) {
             throw path.problem("names '" + path.text() + "', which has no rows.");
@@ -183,10 +193,14 @@ final class CaseReader {
                 null,
                 entry.get("state").mapping(),
                 vars,
-                RuleReader.read(entry.get("rules"), suiteChecks),
+                RuleReader.read(entry.get("verify"), entry.get("rules"), suiteChecks),
                 entry.get("faults").list(fault -> ToolFault.read(fault, tools)),
                 null);
-        if (read.says().isEmpty() && thread == null && (read.goal() == null || !customerModel)) {
+        if (suite.get("sandbox").present()) {
+            if (read.goal() == null || !read.says().isEmpty() || thread != null) {
+                throw entry.problem("is played in a sandbox, so it needs a goal, and takes neither says nor threads.");
+            }
+        } else if (read.says().isEmpty() && thread == null && (read.goal() == null || !customerModel)) {
             throw entry.problem(
                     read.goal() == null
                             ? "gives the customer nothing to say. Add says, goal or threads."

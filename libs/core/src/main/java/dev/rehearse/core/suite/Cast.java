@@ -34,7 +34,11 @@ public record Cast(
         return !models.isEmpty() || probe || (client != null && client.agent());
     }
 
-    List<Agent> agents(Agent written, Field where, Library library) {
+    List<Agent> agents(Agent written, boolean sandboxed, Field where, Library library) {
+        if (probe && sandboxed) {
+            // The verification has to fail on the untouched workspace, whatever the agent says.
+            return List.of(new Agent.Probe(Agent.Probe.Habit.DOES_NOTHING, null));
+        }
         if (probe) {
             return Stream.of(Agent.Probe.Habit.values())
                     .<Agent>map(habit -> new Agent.Probe(habit, written.exitTools()))
@@ -46,11 +50,14 @@ public record Cast(
         if (models.isEmpty()) {
             return List.of(written);
         }
-        if (!(written instanceof Agent.Model model)) {
-            throw where.problem("is not a model, so no other model can take its place.");
-        }
         models.forEach(other -> library.checkConnection(other.connection(), Library.Use.MODEL, where));
-        return models.stream().<Agent>map(model::on).toList();
+        return models.stream()
+                .<Agent>map(other -> switch (written) {
+                    case Agent.Model model -> model.on(other);
+                    case Agent.Command command -> command.on(other);
+                    default -> throw where.problem("is not a model, so no other model can take its place.");
+                })
+                .toList();
     }
 
     List<Tool> tools(List<Tool> written, Field where) {

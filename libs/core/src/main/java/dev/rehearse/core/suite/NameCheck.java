@@ -6,6 +6,7 @@ import dev.rehearse.core.input.Field;
 import dev.rehearse.core.text.Glob;
 import dev.rehearse.core.text.Words;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,15 +34,23 @@ final class NameCheck {
         this.ownTools = ownTools;
     }
 
-    static List<String> warnings(Field suite, Agent agent, List<Tool> tools, JsonNode state, List<Case> cases) {
+    static List<String> warnings(
+            Field suite, Agent agent, List<Tool> tools, List<String> builtIn, JsonNode state, List<Case> cases) {
         boolean ownTools = agent instanceof Agent.Http deployed
                 ? !deployed.http().givesTools()
-                : agent instanceof Agent.Local && tools.isEmpty();
+                : agent instanceof Agent.Command || (agent instanceof Agent.Local && tools.isEmpty());
         NameCheck check = new NameCheck(ownTools);
         if (agent instanceof Agent.Http deployed) {
             check.request(suite, deployed.http(), cases);
         }
+        if (agent instanceof Agent.Command command) {
+            check.variables(suite.get("agent").get("command"), command.placeholders(), cases);
+        } else {
+            builtIn.forEach(name -> check.tools.put(
+                    name, new Tool(name, null, Tool.noParameters(), List.of(), null, null, null, null)));
+        }
         tools.forEach(tool -> check.tools.put(tool.name(), tool));
+        check.stateKeys.addAll(suite.get("sandbox").get("read_state").members().keySet());
         Stream.concat(Stream.of(state), cases.stream().map(Case::state))
                 .forEach(each -> each.fieldNames().forEachRemaining(check.stateKeys::add));
         suite.get("rules").items().forEach(check::rule);
@@ -53,15 +62,19 @@ final class NameCheck {
         return List.copyOf(check.warnings);
     }
 
-    private void request(Field suite, HttpCall http, List<Case> cases) {
-        Field where = suite.get("agent").get("http");
-        for (String name : http.placeholders()) {
+    private void variables(Field where, Collection<String> placeholders, List<Case> cases) {
+        for (String name : placeholders) {
             for (Case each : cases) {
                 if (name.startsWith("vars.") && each.variable(name).isMissingNode()) {
                     throw where.problem("reads " + name + ", which the case '" + each.name() + "' does not have.");
                 }
             }
         }
+    }
+
+    private void request(Field suite, HttpCall http, List<Case> cases) {
+        Field where = suite.get("agent").get("http");
+        variables(where, http.placeholders(), cases);
         if (ownTools
                 && (suite.get("faults").present()
                         || cases.stream().anyMatch(each -> !each.faults().isEmpty()))) {

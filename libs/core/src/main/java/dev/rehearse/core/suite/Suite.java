@@ -24,6 +24,7 @@ public record Suite(
         String name,
         List<Agent> agents,
         @Nullable Client client,
+        @Nullable Sandbox sandbox,
         Customer customer,
         @Nullable Judge judge,
         JsonNode state,
@@ -81,9 +82,7 @@ public record Suite(
     }
 
     public List<ModelRef> agentModels() {
-        return agents.stream()
-                .flatMap(agent -> agent instanceof Agent.Model model ? Stream.of(model.model()) : Stream.empty())
-                .toList();
+        return agents.stream().flatMap(agent -> agent.models().stream()).toList();
     }
 
     public int runs() {
@@ -104,7 +103,8 @@ public record Suite(
     }
 
     public List<String> exitToolsOf(Case played) {
-        return requireNonNullElse(agent().exitTools(), played.openEnded() ? List.of("end_conversation") : List.of());
+        String supplied = sandbox == null ? "end_conversation" : Sandbox.DONE;
+        return requireNonNullElse(agent().exitTools(), played.openEnded() ? List.of(supplied) : List.of());
     }
 
     public List<String> checkNames() {
@@ -122,6 +122,9 @@ public record Suite(
             if (tool.backedBy() instanceof Backing.Mcp server) {
                 names.add(server.connection());
             }
+        }
+        if (sandbox != null && sandbox.embeddings() != null) {
+            names.add(sandbox.embeddings().connection());
         }
         if (customer.model() != null) {
             names.add(customer.model().connection());
@@ -141,6 +144,9 @@ public record Suite(
 
     public Set<String> connections() {
         Set<String> names = playingConnections();
+        if (agent() instanceof Agent.Command command && command.model() == null) {
+            names.addAll(Agent.Command.DEFAULT_CONNECTIONS);
+        }
         if (judge != null) {
             judge.models().forEach(model -> names.add(model.connection()));
         }

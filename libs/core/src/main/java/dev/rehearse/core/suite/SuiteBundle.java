@@ -8,16 +8,21 @@ import dev.rehearse.core.input.BadInput;
 import dev.rehearse.core.input.Document;
 import dev.rehearse.core.input.Field;
 import dev.rehearse.core.input.TextFiles;
+import dev.rehearse.core.json.MergePatch;
+import dev.rehearse.core.repository.Cloning;
+import dev.rehearse.core.repository.Snapshot;
 import dev.rehearse.core.shape.Keys;
 import dev.rehearse.core.shape.Shape;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A suite's file and the files that it names, so that a server never reads a path.
@@ -37,6 +42,10 @@ public record SuiteBundle(String file, SortedMap<String, byte[]> files) {
         alone.references().stream()
                 .filter(path -> Files.isRegularFile(suite.resolveSibling(path)))
                 .forEach(path -> files.computeIfAbsent(path, absent -> TextFiles.read(suite.resolveSibling(path))));
+        alone.repositories()
+                .forEach(named -> files.computeIfAbsent(
+                        Snapshot.entry(named.repo(), named.ref()),
+                        absent -> Cloning.snapshot(suite, named.repo(), named.ref())));
         if (files.values().stream().mapToLong(content -> content.length).sum() > TextFiles.MAX_BYTES) {
             throw new BadInput(
                     name,
@@ -61,6 +70,37 @@ public record SuiteBundle(String file, SortedMap<String, byte[]> files) {
                 .filter(path -> path.indexOf('\0') < 0)
                 .distinct()
                 .toList();
+    }
+
+    /** Refuses a suite that could only give errors, because its repository could not be cloned. */
+    public SuiteBundle whollyCloned() {
+        files.forEach((name, content) -> Optional.of(content)
+                .filter(any -> Snapshot.isEntry(name))
+                .flatMap(Snapshot::of)
+                .map(Snapshot::failure)
+                .ifPresent(log -> {
+                    throw document().root().get("sandbox").get("repo").problem("cannot be cloned. " + log);
+                }));
+        return this;
+    }
+
+    private record Repository(String repo, @Nullable String ref) {}
+
+    /** A profile may name another repository, or another commit of the suite's. */
+    private Stream<Repository> repositories() {
+        JsonNode root = document().value();
+        JsonNode own = root.path("sandbox");
+        return Stream.concat(
+                        Stream.of(own),
+                        root.path("profiles")
+                                .valueStream()
+                                .filter(profile -> profile.has("sandbox"))
+                                .map(profile -> MergePatch.apply(own, profile.get("sandbox"))))
+                .filter(sandbox -> sandbox.path("repo").isTextual()
+                        && !sandbox.get("repo").asText().matches(SandboxReader.WITH_LOGIN))
+                .map(sandbox -> new Repository(
+                        sandbox.get("repo").asText().strip(),
+                        sandbox.hasNonNull("ref") ? sandbox.get("ref").asText().strip() : null));
     }
 
     public Document document() {
@@ -102,6 +142,7 @@ public record SuiteBundle(String file, SortedMap<String, byte[]> files) {
         return Stream.of(
                         Stream.of(suite.at("/agent/prompt/file"), suite.at("/judge/prompt/file")),
                         items(suite.at("/agent/documents")),
+                        MockApi.references(suite.at("/sandbox/api")),
                         items(suite.at("/customer/personas")).map(persona -> persona.at("/prompt/file")),
                         suite.path("state_from").valueStream(),
                         items(suite.path("cases"))

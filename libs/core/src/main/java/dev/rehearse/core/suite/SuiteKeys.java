@@ -33,7 +33,11 @@ public final class SuiteKeys {
             optional(
                     "agent",
                     AgentReader.SHAPE,
-                    "What is under test: a model, a deployed service, or a local function."),
+                    "What is under test: a model, a deployed service, a local function, or a command."),
+            optional(
+                    "sandbox",
+                    SandboxReader.KEYS,
+                    "A throwaway workspace for each run, and how the work in it is verified."),
             optional("customer", CUSTOMER, "Who talks to the agent."),
             optional("judge", JudgeReader.KEYS, "The model that scores the criteria."),
             optional(

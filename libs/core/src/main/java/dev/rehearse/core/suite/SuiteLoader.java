@@ -15,6 +15,7 @@ import dev.rehearse.core.report.Gate;
 import dev.rehearse.core.rules.Rule;
 import dev.rehearse.core.rules.RuleReader;
 import dev.rehearse.core.text.Words;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -127,7 +128,7 @@ public final class SuiteLoader {
         String name = nameOf(suite.document());
         Cast cast = selection.cast();
         Agent written = AgentReader.read(suite.get("agent"), files, cast.replacesAgent() ? Library.NONE : library);
-        List<Agent> agents = cast.agents(written, suite.get("agent"), library);
+        List<Agent> agents = cast.agents(written, suite.get("sandbox").present(), suite.get("agent"), library);
         Suite.Customer customer = customer(suite.get("customer"));
         List<Tool> tools = cast.tools(tools(suite.get("tools"), library), suite.get("tools"));
         List<String> toolNames = tools.stream().map(Tool::name).toList();
@@ -135,7 +136,8 @@ public final class SuiteLoader {
         boolean namedCriteria = suite.get("criteria").value().isTextual();
         List<Criterion> criteria = criteria(suite);
         List<String> criteriaNames = criteria.stream().map(Criterion::name).toList();
-        List<Rule> rules = RuleReader.read(suite.get("rules"), criteriaNames);
+        List<Rule> rules = RuleReader.read(
+                SandboxReader.KEYS.check(suite.get("sandbox")).get("verify"), suite.get("rules"), criteriaNames);
         boolean checked = !rules.isEmpty()
                 || criteria.stream().anyMatch(Criterion::canFail)
                 || (namedCriteria && !library.connected());
@@ -147,7 +149,18 @@ public final class SuiteLoader {
                                 .toList(),
                         toolNames)
                 .read(checked);
-        List<String> warnings = NameCheck.warnings(suite, written, tools, state, cases);
+        List<Rule> allRules = Stream.concat(rules.stream(), cases.stream().flatMap(each -> each.rules().stream()))
+                .toList();
+        Sandbox sandbox = suite.get("sandbox")
+                .ifPresent(present -> SandboxReader.read(
+                        suite, allRules.stream().flatMap(Rule::verifications).toList(), tools, files, library));
+        List<String> warnings = new ArrayList<>(
+                NameCheck.warnings(suite, written, tools, SandboxFit.builtInNames(sandbox), state, cases));
+        if (sandbox == null) {
+            SandboxFit.checkWithout(suite, written, allRules);
+        } else {
+            warnings.addAll(SandboxFit.check(suite, agents.getFirst(), sandbox));
+        }
         List<Case> chosen = selection.choose(cases, files.file(), library).stream()
                 .flatMap(each ->
                         agents.size() == 1 ? Stream.of(each) : agents.stream().map(each::against))
@@ -166,6 +179,7 @@ public final class SuiteLoader {
                 cast.probe() ? name + " (probes)" : name,
                 agents,
                 cast.client(),
+                sandbox,
                 customer,
                 judge(suite.get("judge"), !criteria.isEmpty()),
                 state,
@@ -195,7 +209,8 @@ public final class SuiteLoader {
         Field judge = suite.get("judge");
         List<Criterion> own = written.value().isTextual() ? library.criteria(written) : CriteriaReader.read(written);
         boolean checksClaims = JudgeReader.checksClaims(judge)
-                && !suite.get("tools").items().isEmpty()
+                && (!suite.get("tools").items().isEmpty()
+                        || suite.get("sandbox").present())
                 && (!own.isEmpty() || JudgeReader.namesModel(judge))
                 && own.stream().map(Criterion::name).noneMatch(Criterion.SAID_IT_DID_IT.name()::equals);
         return checksClaims

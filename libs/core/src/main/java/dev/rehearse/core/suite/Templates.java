@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.rehearse.core.input.Field;
 import dev.rehearse.core.json.Json;
+import dev.rehearse.core.text.ShellWords;
 import dev.rehearse.core.text.Words;
 import java.util.Map;
 import java.util.Set;
@@ -37,6 +38,7 @@ final class Templates {
                         switch (key) {
                             case "vars" -> member.value();
                             case "name", "says", "goal" -> asText(templates.fill(member.value(), false));
+                            case "verify" -> templates.fillCommands(member.value());
                             default -> templates.fill(member.value(), key.equals("rules"));
                         }));
         return entry.with(filled, entry.note());
@@ -51,6 +53,27 @@ final class Templates {
                         PLACEHOLDER.matcher(text).results())
                 .map(mention -> mention.group(1))
                 .collect(Collectors.toSet());
+    }
+
+    /** In a command, a value is one word of the shell, whatever it holds. */
+    private JsonNode fillCommands(JsonNode verify) {
+        if (verify.isArray()) {
+            return Json.array()
+                    .addAll(verify.valueStream().map(this::fillCommands).toList());
+        }
+        if (verify instanceof ObjectNode keys && keys.has("run")) {
+            return ((ObjectNode) fill(keys, false)).set("run", fillCommands(keys.get("run")));
+        }
+        if (!verify.isTextual()) {
+            return verify;
+        }
+        return TextNode.valueOf(PLACEHOLDER.matcher(verify.asText()).replaceAll(found -> {
+            if (ShellWords.endsInQuotes(verify.asText().substring(0, found.start()))) {
+                throw entry.problem("has " + found.group()
+                        + " within quotes in a command. Leave them out: the value is quoted for you.");
+            }
+            return Matcher.quoteReplacement(ShellWords.quoted(Json.plain(value(found.group(1)))));
+        }));
     }
 
     private JsonNode fill(JsonNode template, boolean inRules) {

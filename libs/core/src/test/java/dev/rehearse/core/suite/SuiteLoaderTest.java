@@ -128,7 +128,7 @@ class SuiteLoaderTest {
                         "suite",
                         1,
                         new Gate(1, 0),
-                        new Limits(Duration.ofMinutes(8), 5, 100, 30, Duration.ofMinutes(3), null, null),
+                        new Limits(Duration.ofMinutes(8), 5, 100, 30, Duration.ofMinutes(3), null, null, null, null),
                         null,
                         null);
     }

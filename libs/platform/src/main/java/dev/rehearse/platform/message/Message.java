@@ -72,10 +72,10 @@ public sealed interface Message {
      * @param base the blob of what its runs have in common
      * @param playWidth how many calls its agent and customer may have under way, as is judgeWidth for its judge
      */
-    record RunsDue(Span runs, String plan, String checks, String base, int playWidth, int judgeWidth)
+    record RunsDue(Span runs, String plan, String checks, String base, int playWidth, int judgeWidth, boolean sandboxed)
             implements Message {
         public RunsDue of(Span others) {
-            return new RunsDue(others, plan, checks, base, playWidth, judgeWidth);
+            return new RunsDue(others, plan, checks, base, playWidth, judgeWidth, sandboxed);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.rehearse.platform.outage;
 
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,6 +23,17 @@ public final class Outages {
                 note(e);
                 Thread.sleep(ThreadLocalRandom.current().nextLong(300, 1000));
             }
+        }
+    }
+
+    /** For a thread that may be interrupted, which would close a database connection that it was using. */
+    public static <T> T outlastAside(Supplier<T> work) throws InterruptedException {
+        FutureTask<T> task = new FutureTask<>(() -> outlast(work));
+        Thread.ofVirtual().start(task);
+        try {
+            return task.get();
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e.getCause());
         }
     }
 

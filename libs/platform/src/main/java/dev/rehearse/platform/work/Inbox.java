@@ -107,10 +107,17 @@ final class Inbox {
                 Database.column(kept, Job::index, Integer[]::new));
     }
 
-    void renewLease(Duration lease) {
+    /** Other than of last resort. */
+    boolean hasWorker() {
+        return !database.query(
+                        "select from platform.workers where queue = ? and expires_at > now()", row -> true, queue)
+                .isEmpty();
+    }
+
+    void renewLease(Duration lease, boolean serving) {
         database.update("""
-                insert into platform.workers values (?, now() + ? * interval '1 millisecond')
-                on conflict (id) do update set expires_at = excluded.expires_at""", holder, lease.toMillis());
+                insert into platform.workers values (?, now() + ? * interval '1 millisecond', case when ? then ? end)
+                on conflict (id) do update set expires_at = excluded.expires_at""", holder, lease.toMillis(), serving, queue);
     }
 
     /** Frees the jobs of workers whose lease ran out. Each loses an attempt, since it may be what killed them. */

@@ -7,13 +7,20 @@ import java.util.concurrent.TimeUnit;
 final class Lease {
     private static final int BEATS_PER_LEASE = 8;
 
+    /** Long enough for a worker to restart. */
+    private static final int LEASES_UNTIL_DESERTED = 4;
+
     private final Inbox inbox;
     private final Duration length;
     private volatile long lastBeat;
     private long beatingSince;
     private long marksForgottenAt = System.nanoTime();
 
-    Lease(Inbox inbox, Duration length) {
+    private final boolean lastResort;
+    private volatile long othersSeenAt = System.nanoTime();
+
+    Lease(Inbox inbox, Duration length, boolean lastResort) {
+        this.lastResort = lastResort;
         this.inbox = inbox;
         this.length = length;
         this.lastBeat = System.nanoTime() - length.toNanos();
@@ -24,7 +31,11 @@ final class Lease {
     }
 
     /** Whether it is safe to claim: a job held by a worker that is not on record could never be freed. */
-    boolean held() {
+    boolean mayClaim() {
+        return held() && (!lastResort || System.nanoTime() - othersSeenAt > LEASES_UNTIL_DESERTED * length.toNanos());
+    }
+
+    private boolean held() {
         return System.nanoTime() - lastBeat < length.toNanos() / 2;
     }
 
@@ -33,7 +44,10 @@ final class Lease {
         if (!held()) {
             beatingSince = now;
         }
-        inbox.renewLease(length);
+        if (lastResort && (!held() || inbox.hasWorker())) {
+            othersSeenAt = now;
+        }
+        inbox.renewLease(length, !lastResort);
         lastBeat = now;
         // After an outage every lease looks expired, so the others first get time to renew theirs.
         if (held() && now - beatingSince > length.toNanos() / 2) {

@@ -44,13 +44,16 @@ public final class Worker {
         Message work(Claim claim) throws InterruptedException;
     }
 
+    /** @param lastResort whether it takes jobs only while the queue has no other worker, so that they end with a refusal */
+    public record Offer(int slots, boolean lastResort) {}
+
     private record Done(Claim claim, Outbox.Letter outcome) {}
 
     private final String queue;
     private final Handler handler;
     private final Database database;
     private final Outbox outbox;
-    private final Settings settings;
+    private final Offer offer;
     private final Inbox inbox;
     private final Lease lease;
     private final io.micrometer.core.instrument.Timer timer;
@@ -64,14 +67,21 @@ public final class Worker {
     private final Loop heartbeat;
     private boolean claimInDoubt;
 
-    Worker(String queue, Handler handler, Database database, Outbox outbox, Settings settings, MeterRegistry meters) {
+    Worker(
+            String queue,
+            Offer offer,
+            Handler handler,
+            Database database,
+            Outbox outbox,
+            Settings settings,
+            MeterRegistry meters) {
         this.queue = queue;
         this.handler = handler;
         this.database = database;
         this.outbox = outbox;
-        this.settings = settings;
+        this.offer = offer;
         this.inbox = new Inbox(database, queue);
-        this.lease = new Lease(inbox, settings.lease());
+        this.lease = new Lease(inbox, settings.lease(), offer.lastResort());
         this.timer = meters.timer("rehearse.jobs", "queue", queue);
         this.dispatcher = new Loop(queue + "-dispatcher", Duration.ofSeconds(1), this::dispatch);
         this.committer = new Loop(queue + "-committer", Duration.ofSeconds(1), this::commit);
@@ -137,10 +147,10 @@ public final class Worker {
             claimInDoubt = false;
         }
         running.values().removeIf(Set::isEmpty);
-        if (lease.held() && !waiting.isEmpty()) {
+        if (lease.mayClaim() && !waiting.isEmpty()) {
             Map<Inbox.Lane, Integer> counts = new HashMap<>();
             running.forEach((lane, claims) -> counts.put(lane, claims.size()));
-            Shares.of(settings.slots(), waiting, counts).forEach(this::claim);
+            Shares.of(offer.slots(), waiting, counts).forEach(this::claim);
         }
         return false;
     }

@@ -29,7 +29,11 @@ public class Workers {
     }
 
     public Worker start(String queue, Worker.Handler handler) {
-        Worker worker = new Worker(queue, handler, database, outbox, settings, meters);
+        return start(queue, new Worker.Offer(settings.slots(), false), handler);
+    }
+
+    public Worker start(String queue, Worker.Offer offer, Worker.Handler handler) {
+        Worker worker = new Worker(queue, offer, handler, database, outbox, settings, meters);
         worker.start();
         started.add(worker);
         return worker;
