@@ -17,8 +17,9 @@ import java.util.regex.Pattern;
 public final class Loops {
     private static final int LONGEST_CYCLE = 8;
     private static final int STALL_PER_REPEAT = 3;
-    /** Durations, clock times and addresses differ between two runs of one command. */
-    private static final Pattern NOISE = Pattern.compile("\\d++(?:[.:]\\d++)++|\\d++ ?m?s\\b|0x\\p{XDigit}++");
+    /** Durations, clock times, addresses and Codex's chunk ids differ between two runs of one command. */
+    private static final Pattern NOISE =
+            Pattern.compile("\\d++(?:[.:]\\d++)++|\\d++ ?m?s\\b|(?:0x|Chunk ID: )\\p{XDigit}++");
 
     private final int repeats;
     private final List<String> prints = new ArrayList<>();

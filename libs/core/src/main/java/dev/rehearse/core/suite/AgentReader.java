@@ -85,12 +85,16 @@ final class AgentReader {
         }
         Stream.concat(command.items().stream(), agent.get("env").members().values().stream())
                 .forEach(word -> checkPlaceholders(word, agent));
-        return new Agent.Command(
+        Agent.Command read = new Agent.Command(
                 command.list(SandboxReader::word),
                 agent.get("model").ifPresent(model -> ModelRef.read(model, library)),
                 agent.get("prompt").orElse(files::textOrFile, ""),
                 Attachments.read(agent.get("documents"), files),
                 SandboxReader.variables(agent.get("env")));
+        if (!read.instructions().isEmpty() && !read.placeholders().contains("prompt")) {
+            throw command.problem("would never get the agent's prompt and documents. Give it {{prompt}}.");
+        }
+        return read;
     }
 
     private static void checkPlaceholders(Field word, Field agent) {

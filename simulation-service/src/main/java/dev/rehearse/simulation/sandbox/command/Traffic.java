@@ -19,12 +19,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,10 +36,10 @@ final class Traffic {
      * A request, as far as its reply is placed by it.
      *
      * @param print the same for requests that are the same
-     * @param atWork whether it offers tools or holds their results, which one for a title does not
+     * @param hasTools whether it offers tools or holds their results
      * @param told what it adds for the model to read, where it continues a conversation
      */
-    record Asked(String print, boolean atWork, List<JsonNode> told) {}
+    record Asked(String print, boolean isNew, boolean hasTools, List<JsonNode> told) {}
 
     /** A message of the record. A reply has the request that it answers, and its calls. */
     private record Entry(JsonNode message, @Nullable Asked asked, List<Made> calls) {}
@@ -81,11 +81,13 @@ final class Traffic {
         while (latest > 0 && !Messages.isFrom(Messages.ASSISTANT, history.get(latest - 1))) {
             latest--;
         }
-        if (prints.add(print)) {
+        boolean isNew = prints.add(print);
+        if (isNew) {
             takeResults(history, latest);
         }
         return new Asked(
                 print,
+                isNew,
                 offersTools || history.stream().anyMatch(message -> Messages.isFrom(Messages.TOOL, message)),
                 latest == 0
                         ? List.of()
@@ -118,6 +120,15 @@ final class Traffic {
         return taken;
     }
 
+    /** Whether it is more than a side conversation, such as one for a title. */
+    boolean isWork(Asked asked) {
+        return asked.hasTools() || !toolsOffered;
+    }
+
+    int callsMade() {
+        return callsMade;
+    }
+
     /** Why the traffic does not show what the command did, if it does not. */
     Optional<String> blindness() {
         if (unreadable != null) {
@@ -140,7 +151,7 @@ final class Traffic {
             if (asked == null) {
                 messages.add(entry.message());
             } else if (standing.contains(asked)
-                    && (asked.atWork() || !toolsOffered || !entry.calls().isEmpty())) {
+                    && (isWork(asked) || !entry.calls().isEmpty())) {
                 messages.addAll(toolsOffered ? List.of() : asked.told());
                 messages.add(entry.message());
             }
@@ -148,22 +159,27 @@ final class Traffic {
         return messages;
     }
 
-    /** What {@link #messages} leaves out, or cannot tell. */
-    List<String> notes() {
+    List<String> notesOnRepeats() {
+        return openCalls(false)
+                .map(tool -> "a call to " + tool
+                        + " is left out: the command repeated its request, and sent no result for that call")
+                .toList();
+    }
+
+    List<String> notesOnResults() {
+        return openCalls(true)
+                .map(tool -> "a call to " + tool + " counts as failed, since the command sent no result for it")
+                .toList();
+    }
+
+    /** The tools of the calls that have no result, in replies that stand or in those that do not. */
+    private Stream<String> openCalls(boolean stand) {
         Set<Asked> standing = standing();
-        Set<String> notes = new LinkedHashSet<>();
-        for (Entry entry : entries) {
-            for (Made call : entry.calls()) {
-                String tool = Words.shorten(Messages.toolName(call.recorded()), 60);
-                if (entry.asked() != null && !standing.contains(entry.asked())) {
-                    notes.add("a call to " + tool
-                            + " is left out: the command repeated its request, and sent no result for that call");
-                } else if (open.contains(call)) {
-                    notes.add("a call to " + tool + " counts as failed, since the command sent no result for it");
-                }
-            }
-        }
-        return List.copyOf(notes);
+        return entries.stream()
+                .filter(entry -> standing.contains(entry.asked()) == stand)
+                .flatMap(entry -> entry.calls().stream())
+                .filter(open::contains)
+                .map(call -> Words.shorten(Messages.toolName(call.recorded()), 60));
     }
 
     /** Of requests that were the same, the last, and those whose reply has had a result. */

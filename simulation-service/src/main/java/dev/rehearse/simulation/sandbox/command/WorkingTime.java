@@ -18,7 +18,10 @@ final class WorkingTime {
     WorkingTime(TimeBudget budget, LongSupplier nanos) {
         this.budget = budget;
         this.nanos = nanos;
-        this.lookedAt = nanos.getAsLong();
+    }
+
+    void start() {
+        lookedAt = nanos.getAsLong();
     }
 
     void callBegan() {

@@ -73,7 +73,7 @@ class TrafficTest {
         assertThat(traffic.takeSettled()).extracting(Call::tool).containsExactly("read", "task", "edit");
         assertThat(Messages.text(traffic.messages().getLast())).isEqualTo("Done.");
         assertThat(traffic.blindness()).isEmpty();
-        assertThat(traffic.notes()).isEmpty();
+        assertThat(traffic.notesOnResults()).isEmpty();
     }
 
     @Test
@@ -87,10 +87,8 @@ class TrafficTest {
                 json(calling("0", "submit")));
 
         assertThat(calls()).containsExactly("read gave \"text\"", "edit gave \"saved\"", "submit failed with null");
-        assertThat(traffic.notes())
-                .satisfiesExactly(
-                        note -> assertThat(note).startsWith("a call to lost is left out"),
-                        note -> assertThat(note).startsWith("a call to submit counts as failed"));
+        assertThat(traffic.notesOnRepeats()).singleElement().asString().startsWith("a call to lost is left out");
+        assertThat(traffic.notesOnResults()).singleElement().asString().startsWith("a call to submit counts as failed");
     }
 
     @Test
