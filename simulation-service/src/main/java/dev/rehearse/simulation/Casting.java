@@ -35,6 +35,7 @@ import dev.rehearse.simulation.sandbox.template.Template;
 import dev.rehearse.simulation.scene.Ended;
 import dev.rehearse.simulation.scene.Scene;
 import dev.rehearse.simulation.scene.ToolDesk;
+import dev.rehearse.simulation.team.TeamAgent;
 import dev.rehearse.simulation.traces.LiveTraces;
 import dev.rehearse.simulation.world.BrokenMock;
 import dev.rehearse.simulation.world.Doubles;
@@ -154,6 +155,7 @@ class Casting {
         private Player player(Scene scene, @Nullable Live live) throws InterruptedException {
             return switch (suite.agentOf(played)) {
                 case Agent.Model model -> new ModelAgent(model, model(model.model()), scene);
+                case Agent.Team team -> new TeamAgent(team, this::model, scene);
                 case Agent.Http deployed ->
                     new HttpAgent(
                             deployed.http(),

@@ -9,6 +9,7 @@ import dev.rehearse.core.run.Fault;
 import dev.rehearse.core.run.Usage;
 import dev.rehearse.core.suite.Agent;
 import dev.rehearse.core.suite.Limits;
+import dev.rehearse.core.suite.TeamMember;
 import dev.rehearse.core.text.Words;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Breaker {
     private final Limits limits;
-    private final Agent agent;
+    private final String subject;
+    private final String label;
+    private final boolean priceable;
     private final boolean unattended;
     private final BurnRate burnRate = new BurnRate();
     private final @Nullable Loops loops;
@@ -29,22 +32,33 @@ public final class Breaker {
 
     Breaker(Limits limits, Agent agent, boolean unattended) {
         this.limits = limits;
-        this.agent = agent;
+        this.subject = "it";
+        this.label = agent.label();
+        this.priceable = !agent.models().isEmpty();
         this.unattended = unattended;
         this.loops = unattended || limits.repeats() != null
                 ? new Loops(requireNonNullElse(limits.repeats(), Limits.DEFAULT_REPEATS))
                 : null;
     }
 
-    void spend(Usage more) {
+    /** For one member of a team. Its calls alone show no loop, since the others may change things between them. */
+    public Breaker(Limits limits, TeamMember member) {
+        this.limits = limits;
+        this.subject = member.name();
+        this.label = member.model() + ", the model of " + member.name() + ",";
+        this.priceable = true;
+        this.unattended = true;
+        this.loops = null;
+    }
+
+    public void spend(Usage more) {
         usage = usage == null ? more : usage.plus(more);
         if (unattended || limits.burnRate() != null) {
             burnRate.add(System.nanoTime(), more.tokens());
         }
     }
 
-    @Nullable
-    Usage usage() {
+    public @Nullable Usage usage() {
         return usage;
     }
 
@@ -53,38 +67,48 @@ public final class Breaker {
     }
 
     void checkCalls(List<Call> calls) throws Ended {
-        while (loops != null && watchedCalls < calls.size()) {
-            Optional<String> loop = loops.after(calls.get(watchedCalls++));
-            if (loop.isPresent()) {
-                throw Ended.byBreaker(loop.get());
-            }
+        Optional<String> loop = newLoop(calls);
+        if (loop.isPresent()) {
+            throw Ended.byBreaker(loop.get());
         }
-        if (calls.size() >= limits.calls()) {
+        checkCount(calls.size());
+    }
+
+    Optional<String> newLoop(List<Call> calls) {
+        Optional<String> loop = Optional.empty();
+        while (loops != null && loop.isEmpty() && watchedCalls < calls.size()) {
+            loop = loops.after(calls.get(watchedCalls++));
+        }
+        return loop;
+    }
+
+    public void checkCount(int calls) throws Ended {
+        if (calls >= limits.calls()) {
             throw reached(Words.count(limits.calls(), "call"));
         }
     }
 
-    void checkSpending() throws Ended {
+    public void checkSpending() throws Ended {
         long tokens = usage == null ? 0 : usage.tokens();
         Double cost = usage == null ? null : usage.cost();
         if ((limits.tokens() != null || limits.burnRate() != null) && tokens == 0) {
             throw Ended.inError(
                     Fault.SUITE,
-                    (limits.tokens() != null ? "limits.tokens" : "limits.burn_rate") + " is set, but " + agent.label()
+                    (limits.tokens() != null ? "limits.tokens" : "limits.burn_rate") + " is set, but " + label
                             + " reports no usage.");
         }
         if (limits.tokens() != null && tokens >= limits.tokens()) {
             throw reached(Words.count(limits.tokens(), "token"));
         }
         if (limits.burnRate() != null && burnRate.peak() >= limits.burnRate()) {
-            throw Ended.byBreaker("it used " + Words.count(burnRate.peak(), "token")
+            throw Ended.byBreaker(subject + " used " + Words.count(burnRate.peak(), "token")
                     + " within a minute, and the limit is " + limits.burnRate());
         }
         if (limits.cost() != null && cost == null) {
             throw Ended.inError(
                     Fault.SUITE,
-                    "limits.cost is set, but " + agent.label() + " has no known cost."
-                            + (agent.models().isEmpty() ? "" : " Give it one with: rehearse price add"));
+                    "limits.cost is set, but " + label + " has no known cost."
+                            + (priceable ? " Give it one with: rehearse price add" : ""));
         }
         if (limits.cost() != null && cost != null && cost >= limits.cost()) {
             throw reached("$" + limits.cost());
@@ -92,6 +116,6 @@ public final class Breaker {
     }
 
     private Ended reached(String limit) {
-        return unattended ? Ended.byBreaker("it reached its limit of " + limit) : Ended.atLimit(limit);
+        return unattended ? Ended.byBreaker(subject + " reached its limit of " + limit) : Ended.atLimit(limit);
     }
 }

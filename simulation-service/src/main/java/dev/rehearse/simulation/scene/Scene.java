@@ -7,6 +7,7 @@ import dev.rehearse.core.run.Call;
 import dev.rehearse.core.run.Messages;
 import dev.rehearse.core.run.Run;
 import dev.rehearse.core.run.Usage;
+import dev.rehearse.core.suite.Agent;
 import dev.rehearse.core.suite.Case;
 import dev.rehearse.core.suite.Limits;
 import dev.rehearse.core.suite.Suite;
@@ -24,6 +25,7 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 public final class Scene {
     /** The argument in which an agent that leaves a sandbox says what it did. */
     public static final String SUMMARY = "summary";
+
+    public static final ToolAnswer NO_CALLS_LEFT = ToolAnswer.error("the limit on tool calls was reached.");
 
     public final Suite suite;
     public final Case played;
@@ -56,7 +60,7 @@ public final class Scene {
         this.played = played;
         this.doubles = doubles;
         this.world = freshWorld();
-        this.unattended = suite.sandbox() != null;
+        this.unattended = suite.sandbox() != null || suite.agentOf(played) instanceof Agent.Team;
         this.breaker = new Breaker(suite.limits(), suite.agentOf(played), unattended);
         this.time = new TimeBudget(suite.limits().time());
         this.exitTools = suite.exitToolsOf(played);
@@ -103,6 +107,16 @@ public final class Scene {
         return exitTools.contains(tool) && !world.has(tool);
     }
 
+    public boolean isExit(String tool) {
+        return exitTools.contains(tool);
+    }
+
+    /** Whether it is a built-in tool, and not a mocked one. */
+    public boolean isReal(String tool) {
+        return toolbox != null
+                && toolbox.offers().stream().anyMatch(offer -> offer.name().equals(tool));
+    }
+
     public boolean exits(Call call) {
         return call.ok() && exitTools.contains(call.tool());
     }
@@ -116,10 +130,9 @@ public final class Scene {
                     + " may be made in one message. This one was not run.");
         }
         if (earlierInRun >= limits.calls()) {
-            return ToolAnswer.error("the limit on tool calls was reached.");
+            return NO_CALLS_LEFT;
         }
-        if (toolbox == null
-                || toolbox.offers().stream().noneMatch(offer -> offer.name().equals(tool))) {
+        if (toolbox == null || !isReal(tool)) {
             return world.call(tool, args);
         }
         // A real tool may take minutes, and the breaker does not wait for that.
@@ -181,6 +194,11 @@ public final class Scene {
     /** Their number, and whether they go round in a loop. */
     public void checkCalls() throws Ended {
         breaker.checkCalls(calls);
+    }
+
+    /** For a caller that can say better whose loop it is. Each loop is given once, here or by {@link #checkCalls}. */
+    public Optional<String> newLoop() {
+        return breaker.newLoop(calls);
     }
 
     /** Tokens, burn rate and cost, and what real tools use. */

@@ -19,7 +19,9 @@ import dev.rehearse.models.ChatModel;
 import dev.rehearse.models.Connection;
 import dev.rehearse.models.Providers;
 import dev.rehearse.simulation.agent.ModelAgent;
+import dev.rehearse.simulation.agent.Player;
 import dev.rehearse.simulation.scene.Scene;
+import dev.rehearse.simulation.team.TeamAgent;
 import dev.rehearse.simulation.world.BrokenMock;
 import dev.rehearse.testkit.MockProvider;
 import java.time.Duration;
@@ -67,10 +69,7 @@ abstract class Stage {
         Scene scene = new Scene(suite, suite.cases().getFirst(), (tool, args, state) -> {
             throw new BrokenMock("no doubles here");
         });
-        return new Conversation(
-                        scene,
-                        new ModelAgent((Agent.Model) suite.agent(), model("agent"), scene),
-                        suite.customer().model() == null ? null : model("customer"))
+        return new Conversation(scene, player(scene), suite.customer().model() == null ? null : model("customer"))
                 .play()
                 .build();
     }
@@ -81,6 +80,16 @@ abstract class Stage {
 
     static List<String> results(Run run) {
         return run.steps().stream().map(call -> Json.plain(call.result())).toList();
+    }
+
+    private Player player(Scene scene) {
+        try {
+            return scene.suite.agent() instanceof Agent.Team team
+                    ? new TeamAgent(team, member -> model(member.model()), scene)
+                    : new ModelAgent((Agent.Model) scene.suite.agent(), model("agent"), scene);
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
+        }
     }
 
     private ChatModel model(String name) {

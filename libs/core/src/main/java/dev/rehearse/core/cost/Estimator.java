@@ -2,15 +2,18 @@ package dev.rehearse.core.cost;
 
 import dev.rehearse.core.report.Report;
 import dev.rehearse.core.run.Usage;
+import dev.rehearse.core.suite.Agent;
 import dev.rehearse.core.suite.Case;
 import dev.rehearse.core.suite.ModelRef;
 import dev.rehearse.core.suite.Suite;
 import dev.rehearse.core.text.Words;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +53,9 @@ public final class Estimator {
                     .map(played -> history.isEmpty() ? sizing.of(role, played) : history.of(played))
                     .reduce(Bounds.NONE, Bounds::plus)
                     .times(suite.trials(), suite.trials());
-            Bounds priced = new Bounds(priced(role, used.low()), priced(role, used.high()));
+            Bounds priced = new Bounds(
+                    priced(role, used.low(), DoubleSummaryStatistics::getMin),
+                    priced(role, used.high(), DoubleSummaryStatistics::getMax));
             noteOnPrices(role, priced).ifPresent(onPrices::add);
             byRole.put(Words.name(role), Estimate.Range.of(priced));
             total = total.plus(priced);
@@ -65,14 +70,20 @@ public final class Estimator {
                         .toList());
     }
 
-    /** Several judges read the same prompts, so each takes an equal share of the tokens. */
-    private Usage priced(ModelRole role, Usage used) {
+    /**
+     * Several judges read the same prompts, so each takes an equal share of the tokens. Any member of a team may use most of them.
+     *
+     * @param inTeam picks from what the tokens would cost on each member's model
+     */
+    private Usage priced(ModelRole role, Usage used, ToDoubleFunction<DoubleSummaryStatistics> inTeam) {
         Double cost;
         if (unpriced(role).isEmpty()) {
-            cost = role.modelsIn(suite).stream()
+            DoubleSummaryStatistics costs = role.modelsIn(suite).stream()
                     .mapToDouble(model -> prices.of(model).orElseThrow().costOf(used))
-                    .average()
-                    .orElseThrow();
+                    .summaryStatistics();
+            cost = role == ModelRole.AGENT && suite.agent() instanceof Agent.Team
+                    ? inTeam.applyAsDouble(costs)
+                    : costs.getAverage();
         } else {
             cost = sameAgent() && (role == ModelRole.AGENT || sameVersion) ? used.cost() : null;
         }
@@ -98,7 +109,7 @@ public final class Estimator {
         }
         if (!sized.isEmpty()) {
             sources.add(String.join(", ", sized) + ": from the sizes of the prompts, tools and cases, where "
-                    + Sizing.assumptions() + ".");
+                    + sizing.assumptions() + ".");
         }
         return sources;
     }
@@ -107,6 +118,7 @@ public final class Estimator {
         return role.modelsIn(suite).stream()
                 .filter(model -> prices.of(model).isEmpty())
                 .map(ModelRef::toString)
+                .distinct()
                 .toList();
     }
 

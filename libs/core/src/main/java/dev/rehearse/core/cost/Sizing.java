@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rehearse.core.json.Json;
 import dev.rehearse.core.run.Messages;
 import dev.rehearse.core.run.Usage;
+import dev.rehearse.core.suite.Agent;
 import dev.rehearse.core.suite.Case;
 import dev.rehearse.core.suite.Suite;
 import java.util.ArrayList;
@@ -15,10 +16,18 @@ import java.util.List;
 final class Sizing {
     /** Lengths are in tokens. */
     private record Guess(
-            int charactersPerToken, int addedTurns, int callsPerTurn, int reply, int line, int toolResult, int score) {}
+            int charactersPerToken,
+            int addedTurns,
+            int callsPerTurn,
+            int reply,
+            int line,
+            int toolResult,
+            int score,
+            int sandboxCalls,
+            int sandboxResult) {}
 
-    private static final Guess LOW = new Guess(5, 1, 1, 15, 10, 0, 20);
-    private static final Guess HIGH = new Guess(3, 8, 3, 300, 60, 200, 250);
+    private static final Guess LOW = new Guess(5, 1, 1, 15, 10, 0, 20, 3, 50);
+    private static final Guess HIGH = new Guess(3, 8, 3, 300, 60, 200, 250, 40, 1500);
 
     private static final int CUSTOMER_INSTRUCTIONS = 70;
     private static final int JUDGE_INSTRUCTIONS = 300;
@@ -46,7 +55,20 @@ final class Sizing {
         this.state = Json.text(suite.state()).length();
     }
 
-    static String assumptions() {
+    String assumptions() {
+        return general()
+                + (suite.sandbox() == null
+                        ? ""
+                        : "; a goal in a sandbox takes %d to %d calls, with results of %d to %d tokens"
+                                .formatted(
+                                        LOW.sandboxCalls(),
+                                        HIGH.sandboxCalls(),
+                                        LOW.sandboxResult(),
+                                        HIGH.sandboxResult()))
+                + (members() == 1 ? "" : "; in a team, from only the lead to every member works as much as one agent");
+    }
+
+    private static String general() {
         return "a token is %d to %d characters; a simulated customer adds %d to %d turns; an agent with tools is called %d to %d times a turn; its replies are %d to %d tokens, and tool results up to %d; a score is %d to %d tokens; nothing is cached or asked again, and no model reasons"
                 .formatted(
                         HIGH.charactersPerToken(),
@@ -64,13 +86,19 @@ final class Sizing {
 
     /** For one run. */
     Bounds of(ModelRole role, Case played) {
-        return new Bounds(usage(role, played, LOW), usage(role, played, HIGH));
+        return new Bounds(usage(role, played, LOW), usage(role, played, HIGH))
+                .times(1, role == ModelRole.AGENT ? members() : 1);
+    }
+
+    private int members() {
+        return suite.agent() instanceof Agent.Team team ? team.members().size() : 1;
     }
 
     private Usage usage(ModelRole role, Case played, Guess guess) {
         int perToken = guess.charactersPerToken();
+        boolean sandboxed = suite.sandbox() != null;
         boolean simulated = ModelRole.CUSTOMER.takesPartIn(suite, played);
-        List<String> lines = new ArrayList<>(played.says());
+        List<String> lines = new ArrayList<>(sandboxed ? List.of(requireNonNull(played.goal())) : played.says());
         if (!simulated && played.thread() != null) {
             lines.addAll(played.thread().customerLines());
         }
@@ -82,9 +110,13 @@ final class Sizing {
                         Math.min(guess.addedTurns(), suite.limits().turns()))
                 : 0;
         long turns = lines.size() + added;
-        long calls = turns * (suite.tools().isEmpty() ? 1 : guess.callsPerTurn());
+        long calls = sandboxed
+                ? Math.min(guess.sandboxCalls(), suite.limits().calls())
+                : turns * (suite.tools().isEmpty() ? 1 : guess.callsPerTurn());
         long said = lines.stream().mapToLong(String::length).sum() / perToken + added * guess.line();
-        long transcript = said + calls * guess.reply() + (calls - turns) * guess.toolResult();
+        long transcript = said
+                + calls * guess.reply()
+                + (calls - turns) * (sandboxed ? guess.sandboxResult() : guess.toolResult());
         // Each call sends the conversation so far, which on average is half of it.
         return switch (role) {
             case AGENT ->

@@ -6,7 +6,7 @@ import java.util.List;
 public enum Scope {
     TOOL("state", "args", "vars"),
     RESPONSE("body", "events", "headers", "status"),
-    CALL("tool", "args", "result", "ok", "last_user_message", "vars"),
+    CALL("tool", "args", "result", "ok", "last_user_message", "member", "vars"),
     RUN(
             "state",
             "state_before",

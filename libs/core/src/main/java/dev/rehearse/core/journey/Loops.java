@@ -34,13 +34,18 @@ public final class Loops {
         this.repeats = repeats;
     }
 
-    /** Takes the next call, and says what the loop is if there now is one. */
-    public Optional<String> after(Call call) {
+    /** The same for calls with the same tool, arguments and result. */
+    static String print(Call call) {
         String result = call.result() == null ? "" : Json.plain(call.result());
-        String print = Hashes.sha256((call.tool()
+        return Hashes.sha256((call.tool()
                         + JsonValues.key(call.args())
                         + NOISE.matcher(result).replaceAll("#"))
                 .getBytes(UTF_8));
+    }
+
+    /** Takes the next call, and says what the loop is if there now is one. */
+    public Optional<String> after(Call call) {
+        String print = print(call);
         prints.add(print);
         for (int length = 1; length <= LONGEST_CYCLE && length < prints.size(); length++) {
             echoes[length] = prints.get(prints.size() - 1 - length).equals(print) ? echoes[length] + 1 : 0;

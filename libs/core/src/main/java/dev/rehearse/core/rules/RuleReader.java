@@ -28,7 +28,7 @@ public final class RuleReader {
     private static final Key WHEN = optional(
             "when",
             Shape.Plain.EXPRESSION,
-            "CEL that narrows the calls, over tool, args, result, ok and last_user_message.");
+            "CEL that narrows the calls, over tool, args, result, ok, last_user_message and member.");
     private static final Keys PREREQUISITE = new Keys(
             "prerequisite",
             required(

@@ -13,12 +13,16 @@ import dev.rehearse.core.json.Json;
 import dev.rehearse.core.run.Call;
 import dev.rehearse.core.run.Messages;
 import dev.rehearse.core.run.Run;
+import dev.rehearse.core.run.Teamwork;
 import dev.rehearse.core.run.Usage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the expressions of rules can read of a run. */
 final class RunVariables {
+    /** So that the same rules hold for a team and for one agent in its place. */
+    private static final Teamwork ALONE = new Teamwork(List.of(), List.of());
+
     private RunVariables() {}
 
     static Expression.Variables of(Run run) {
@@ -34,7 +38,7 @@ final class RunVariables {
             case "diff" -> run.sandbox() == null ? null : tree(run.sandbox().diff());
             case "requests" -> run.sandbox() == null ? null : tree(run.sandbox().requests());
             case "journey" -> tree(run.journey());
-            case "team" -> tree(run.team());
+            case "team" -> tree(requireNonNullElse(run.team(), ALONE));
             default -> null;
         };
     }
@@ -45,6 +49,7 @@ final class RunVariables {
             case "args" -> call.args();
             case "result" -> requireNonNullElse(call.result(), NullNode.getInstance());
             case "ok" -> BooleanNode.valueOf(call.ok());
+            case "member" -> TextNode.valueOf(memberOf(run, call));
             case "last_user_message" ->
                 run.messages().isEmpty()
                                 || (call.madeAt() > run.messages().size()
@@ -60,7 +65,7 @@ final class RunVariables {
         for (Call call : run.steps()) {
             ObjectNode item = calls.addObject();
             Expression.Variables fields = of(run, call);
-            for (String name : List.of("tool", "args", "result", "ok", "last_user_message")) {
+            for (String name : List.of("tool", "args", "result", "ok", "member", "last_user_message")) {
                 JsonNode value = fields.get(name);
                 if (value != null) {
                     item.set(name, value);
@@ -68,6 +73,20 @@ final class RunVariables {
             }
         }
         return calls;
+    }
+
+    /** Calls that were made at the same place are of one message, and so of one member. */
+    private static String memberOf(Run run, Call call) {
+        for (Teamwork.Member member : requireNonNullElse(run.team(), ALONE).members()) {
+            for (int step : member.steps()) {
+                if (step >= 1
+                        && step <= run.steps().size()
+                        && run.steps().get(step - 1).madeAt() == call.madeAt()) {
+                    return member.name();
+                }
+            }
+        }
+        return "";
     }
 
     private static @Nullable JsonNode tree(@Nullable Object part) {

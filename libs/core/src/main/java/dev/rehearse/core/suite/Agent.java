@@ -8,6 +8,7 @@ import dev.rehearse.core.json.Json;
 import dev.rehearse.core.text.Words;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Agent.Http.class, name = "http"),
     @JsonSubTypes.Type(value = Agent.Local.class, name = "local"),
     @JsonSubTypes.Type(value = Agent.Command.class, name = "command"),
+    @JsonSubTypes.Type(value = Agent.Team.class, name = "team"),
     @JsonSubTypes.Type(value = Agent.Probe.class, name = "probe")
 })
 public sealed interface Agent {
@@ -44,13 +46,14 @@ public sealed interface Agent {
 
     /** The prompt, and then the documents. */
     default String instructions() {
-        return documents().isEmpty()
-                ? prompt()
-                : prompt()
-                        + documents().stream()
-                                .map(document -> "\n\n<document name=" + Json.text(document.name()) + ">\n"
-                                        + document.text().strip() + "\n</document>")
-                                .collect(joining());
+        return prompt() + attached(documents());
+    }
+
+    private static String attached(List<Suite.Attachment> documents) {
+        return documents.stream()
+                .map(document -> "\n\n<document name=" + Json.text(document.name()) + ">\n"
+                        + document.text().strip() + "\n</document>")
+                .collect(joining());
     }
 
     /** A model, a prompt and the mocked tools. */
@@ -134,6 +137,59 @@ public sealed interface Agent {
 
         Command on(ModelRef other) {
             return new Command(command, other, prompt, documents, env);
+        }
+    }
+
+    /**
+     * Several models, of which the first leads.
+     *
+     * @param sharedPrompt every member gets it, and the documents
+     */
+    record Team(
+            List<TeamMember> members,
+            String sharedPrompt,
+            List<Suite.Attachment> documents,
+            @Nullable List<String> exitTools)
+            implements Agent {
+        @Override
+        public String label() {
+            List<String> models = models().stream().map(ModelRef::toString).toList();
+            return "team of " + members.size() + " on "
+                    + (Set.copyOf(models).size() == 1 ? models.getFirst() : String.join(" + ", models));
+        }
+
+        /** One for each member. */
+        @Override
+        public List<ModelRef> models() {
+            return members.stream().map(TeamMember::model).toList();
+        }
+
+        /** Every member's, so that a change to any of them shows. */
+        @Override
+        public String prompt() {
+            return (sharedPrompt
+                            + members.stream()
+                                    .map(member -> "\n\n[" + member.name() + "]\n"
+                                            + member.prompt().strip())
+                                    .collect(joining()))
+                    .strip();
+        }
+
+        public TeamMember lead() {
+            return members.getFirst();
+        }
+
+        public String instructionsOf(TeamMember member) {
+            return (sharedPrompt.strip() + "\n\n" + member.prompt()).strip() + attached(documents);
+        }
+
+        boolean hasDefaultModel() {
+            return !members.stream().allMatch(TeamMember::ownModel);
+        }
+
+        Team on(ModelRef other) {
+            return new Team(
+                    members.stream().map(member -> member.on(other)).toList(), sharedPrompt, documents, exitTools);
         }
     }
 

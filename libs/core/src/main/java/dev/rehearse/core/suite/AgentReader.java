@@ -19,6 +19,10 @@ final class AgentReader {
                     "command",
                     new Shape.Many(Shape.Plain.SCALAR),
                     "A coding CLI and its arguments, run in the sandbox. A model beside it takes its traffic."),
+            optional(
+                    "team",
+                    TeamReader.SHAPE,
+                    "Several agents, of which the first leads. A model or prompt beside it is for them all."),
             optional("env", SandboxReader.VARIABLES, "Variables for the command."),
             optional("local", Shape.Plain.FLAG, "A function in the client that starts the batch, in place of a model."),
             optional("prompt", SuiteBundle.TEXT_OR_FILE, "The system prompt: its text, or {file: PATH}."),
@@ -45,6 +49,9 @@ final class AgentReader {
             return command(agent, files, library);
         }
         refuse(agent, "an agent without a command", "env");
+        if (agent.get("team").present()) {
+            refuse(agent, "a team", "http", "local");
+        }
         List<String> kinds = Stream.of("model", "http", "local")
                 .filter(kind -> kind.equals("local")
                         ? agent.get(kind).orElse(Field::bool, false)
@@ -68,6 +75,9 @@ final class AgentReader {
             refuse(agent, "a local agent, which has its own", "temperature");
             return new Agent.Local(prompt, documents, exitTools);
         }
+        if (agent.get("team").present()) {
+            return new Agent.Team(TeamReader.read(agent, files, library), prompt, documents, exitTools);
+        }
         return new Agent.Model(
                 ModelRef.read(agent.get("model"), library),
                 prompt,
@@ -77,7 +87,7 @@ final class AgentReader {
     }
 
     private static Agent command(Field agent, SuiteBundle files, Library library) {
-        refuse(agent, "an agent with a command", "http", "local", "temperature", "exit_tool");
+        refuse(agent, "an agent with a command", "http", "team", "local", "temperature", "exit_tool");
         Field command = agent.get("command");
         if (command.items().isEmpty()
                 || (!command.value().isArray() && command.text().strip().contains(" "))) {

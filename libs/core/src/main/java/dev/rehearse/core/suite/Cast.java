@@ -55,6 +55,11 @@ public record Cast(
                 .<Agent>map(other -> switch (written) {
                     case Agent.Model model -> model.on(other);
                     case Agent.Command command -> command.on(other);
+                    case Agent.Team team when team.hasDefaultModel() -> team.on(other);
+                    case Agent.Team unused ->
+                        throw where.get("team")
+                                .problem(
+                                        "names a model for every member, so no other can take a place. Members without one take agent.model, or its stand-in.");
                     default -> throw where.problem("is not a model, so no other model can take its place.");
                 })
                 .toList();

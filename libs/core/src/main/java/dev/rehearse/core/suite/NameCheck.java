@@ -30,7 +30,10 @@ final class NameCheck {
     /** Whether the agent has tools that the suite need not list. */
     private final boolean ownTools;
 
-    private NameCheck(boolean ownTools) {
+    private final Agent agent;
+
+    private NameCheck(Agent agent, boolean ownTools) {
+        this.agent = agent;
         this.ownTools = ownTools;
     }
 
@@ -39,7 +42,7 @@ final class NameCheck {
         boolean ownTools = agent instanceof Agent.Http deployed
                 ? !deployed.http().givesTools()
                 : agent instanceof Agent.Command || (agent instanceof Agent.Local && tools.isEmpty());
-        NameCheck check = new NameCheck(ownTools);
+        NameCheck check = new NameCheck(agent, ownTools);
         if (agent instanceof Agent.Http deployed) {
             check.request(suite, deployed.http(), cases);
         }
@@ -50,6 +53,9 @@ final class NameCheck {
                     name, new Tool(name, null, Tool.noParameters(), List.of(), null, null, null, null)));
         }
         tools.forEach(tool -> check.tools.put(tool.name(), tool));
+        if (agent instanceof Agent.Team team) {
+            TeamFit.check(suite, team, check.tools.keySet());
+        }
         check.stateKeys.addAll(suite.get("sandbox").get("read_state").members().keySet());
         Stream.concat(Stream.of(state), cases.stream().map(Case::state))
                 .forEach(each -> each.fieldNames().forEachRemaining(check.stateKeys::add));
@@ -97,6 +103,12 @@ final class NameCheck {
         Stream.concat(rule.get("same").items().stream(), rule.get("per").items().stream())
                 .forEach(argument -> argument(argument, named));
         stateKeys(rule.get("expect"));
+        if (agent instanceof Agent.Team team) {
+            Stream.concat(
+                            Stream.of(rule.get("when"), rule.get("expect")),
+                            rule.get("after").items().stream().map(first -> first.get("when")))
+                    .forEach(expression -> TeamFit.checkMembersIn(expression, team));
+        }
     }
 
     private void toolName(Field name) {

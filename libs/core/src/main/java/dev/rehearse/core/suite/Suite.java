@@ -103,8 +103,12 @@ public record Suite(
     }
 
     public List<String> exitToolsOf(Case played) {
-        String supplied = sandbox == null ? "end_conversation" : Sandbox.DONE;
-        return requireNonNullElse(agent().exitTools(), played.openEnded() ? List.of(supplied) : List.of());
+        return requireNonNullElse(
+                agent().exitTools(), played.openEnded() ? List.of(suppliedExit(sandbox != null)) : List.of());
+    }
+
+    static String suppliedExit(boolean sandboxed) {
+        return sandboxed ? Sandbox.DONE : "end_conversation";
     }
 
     public List<String> checkNames() {

@@ -142,6 +142,7 @@ public record SuiteBundle(String file, SortedMap<String, byte[]> files) {
         return Stream.of(
                         Stream.of(suite.at("/agent/prompt/file"), suite.at("/judge/prompt/file")),
                         items(suite.at("/agent/documents")),
+                        items(suite.at("/agent/team")).map(member -> member.at("/prompt/file")),
                         MockApi.references(suite.at("/sandbox/api")),
                         items(suite.at("/customer/personas")).map(persona -> persona.at("/prompt/file")),
                         suite.path("state_from").valueStream(),

@@ -31,6 +31,23 @@ class EstimatorTest {
         assertThat(estimate.assumptions()).anyMatch(line -> line.contains("b/customer has no price"));
     }
 
+    @Test
+    void aTeamRangesFromOneMemberOnItsCheapestModelToAllOnItsDearest() {
+        Estimate.Range alone = estimate("x", "{name: c, says: [Hi]}", 1).total();
+        Estimate.Range team = new Estimator(
+                        suite(
+                                "{agent: {team: [{name: a, model: a/x}, {name: b, model: b/y}]}, rules: {max_steps: 1}, cases: {says: Hi}}"),
+                        new PriceTable(List.of(new Price("a/*", 1, 1, 1), new Price("b/*", 9, 9, 9))),
+                        null,
+                        false)
+                .estimate()
+                .total();
+
+        assertThat(team.high().tokens()).isCloseTo(2 * alone.high().tokens(), within(10L));
+        assertThat(team.low().cost()).isCloseTo(team.low().tokens() / 1e6, within(1e-12));
+        assertThat(team.high().cost()).isCloseTo(9 * team.high().tokens() / 1e6, within(1e-12));
+    }
+
     private static Estimate estimate(String prompt, String played, int trials) {
         String yaml = """
             name: s
