@@ -34,6 +34,7 @@ class CommandAgentTest {
               process.exit(habit === 'offline' ? 0 : 4);
             }
             if (habit === 'crashes') throw new Error('no settings file');
+            while (habit === 'hangs') await new Promise(wake => setTimeout(wake, 1000));
             while (habit === 'nags') await chat({ messages });
             while (habit === 'chatters') await chat({ messages: [{ role: 'user', content: String(Math.random()) }] });
             while (habit.startsWith('streams')) {
@@ -63,7 +64,7 @@ class CommandAgentTest {
             sandbox: {repo: ., verify: [{name: fixed, run: grep -q fixed value}]}
             """;
     private static final String BY_HABIT = "agent: {command: [node, cli.mjs, '{{vars.habit}}', '{{goal}}']}\n";
-    private static final Reply FIX = bash("echo fixed >value; env");
+    private static final Reply FIX = bash("echo fixed >value; env; head -c 1 /dev/zero");
     private static final Reply DONE = Reply.text("It is fixed.");
     private static final Reply TOO_LONG = Reply.error(400, "This model's maximum context length is 8 tokens.");
 
@@ -184,6 +185,18 @@ class CommandAgentTest {
     }
 
     @Test
+void aCommandThatNeverEndsIsStoppedAtItsTimeLimit() throws Exception {
+assertRun(play(BY_HABIT + "limits: {time: 1s}", "hangs").get("hangs"), "fail", "limit of 1s");
+}
+
+@Test
+void aPromptThatTheCommandWouldNotGetIsRefused() throws Exception {
+Path suite = Files.writeString(repository.resolve("suite.yaml"), SANDBOX + "agent: {command: [cli, '{{goal}}'], prompt: Be brief.}\ncases: [{goal: Fix it.}]");
+
+assertThat(shell.run("validate", suite.toString()).err()).contains("Give it {{prompt}}");
+}
+
+@Test
     void whatIsNotTheAgentsDoingOrCannotBeSeenIsAnError() throws Exception {
         provider.model("overflows", TOO_LONG).model("filtered", Reply.completion(Messages.of("assistant", ""), "content_filter"));
 

@@ -3,7 +3,6 @@ package dev.rehearse.models;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rehearse.core.json.Json;
-import dev.rehearse.core.run.Messages;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -12,7 +11,7 @@ import java.util.TreeMap;
 final class AnthropicStream {
     private static final String PARTIAL_INPUT = "partial_json";
 
-    private final ObjectNode body = Json.object().put("role", Messages.ASSISTANT);
+    private final ObjectNode body = Json.object();
     private final ObjectNode usage = body.putObject("usage");
     private final SortedMap<Integer, ObjectNode> blocks = new TreeMap<>();
 

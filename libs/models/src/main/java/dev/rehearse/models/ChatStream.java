@@ -17,8 +17,7 @@ final class ChatStream {
 
     private final ObjectNode body = Json.object();
     private final ObjectNode choice = body.putArray("choices").addObject();
-    private final ObjectNode message =
-            choice.putObject("message").put("role", Messages.ASSISTANT).putNull("content");
+    private final ObjectNode message = choice.putObject("message");
     private final Map<Integer, ObjectNode> callsByIndex = new HashMap<>();
 
     private ChatStream() {}

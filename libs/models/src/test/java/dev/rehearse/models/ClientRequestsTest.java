@@ -129,7 +129,7 @@ class ClientRequestsTest extends AgainstMockProvider {
                         .add(json("{'type': 'function_call_output', 'call_id': '" + id + "', 'output': 'Found.'}"));
             case MESSAGES ->
                 body.withArrayProperty("messages")
-                        .add(whole)
+                        .add(((ObjectNode) whole).put("role", "assistant"))
                         .add(json("{'role': 'user', 'content': [{'type': 'tool_result', 'tool_use_id': '" + id
                                 + "', 'content': 'Found.', 'is_error': true}]}"));
         }

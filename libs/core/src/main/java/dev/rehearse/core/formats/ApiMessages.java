@@ -1,8 +1,10 @@
 package dev.rehearse.core.formats;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import dev.rehearse.core.input.Document;
 import dev.rehearse.core.input.Field;
+import dev.rehearse.core.run.Messages;
 import java.util.List;
 
 /**
@@ -21,7 +23,15 @@ public final class ApiMessages {
     /** More than one, where the provider ran tools of its own. */
     public static List<JsonNode> ofResponse(JsonNode body) {
         Conversation conversation = new Conversation();
-        ChatLog.readResponse(copy("the reply", body), conversation);
+        Field reply = copy("the reply", body);
+        if (body.has("output")) {
+            ChatMessages.read(reply.get("output"), conversation);
+        } else {
+            Field message = body.has("choices") ? reply.get("choices").item(0).get("message") : reply;
+            // Some servers leave out what goes without saying.
+            message.mapping().put("role", Messages.ASSISTANT).putIfAbsent("content", NullNode.getInstance());
+            ChatMessages.read(message, conversation);
+        }
         return conversation.messages();
     }
 

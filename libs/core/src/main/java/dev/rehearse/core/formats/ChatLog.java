@@ -69,7 +69,7 @@ final class ChatLog {
         }
     }
 
-    static void readResponse(Field response, Conversation conversation) {
+    private static void readResponse(Field response, Conversation conversation) {
         JsonNode reply = response.value();
         if (reply.path("choices").path(0).has("message")) {
             ChatMessages.read(response.get("choices").item(0).get("message"), conversation);

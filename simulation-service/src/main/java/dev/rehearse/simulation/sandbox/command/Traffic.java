@@ -76,7 +76,7 @@ final class Traffic {
         if (body.path("n").asInt() > 1) {
             unreadable = "the command asked for several replies at once, and may have acted on any";
         }
-        List<JsonNode> history = read(() -> ApiMessages.ofRequest(body));
+        List<JsonNode> history = read(() -> ApiMessages.ofRequest(withoutReferences(body)));
         int latest = history.size();
         while (latest > 0 && !Messages.isFrom(Messages.ASSISTANT, history.get(latest - 1))) {
             latest--;
@@ -198,6 +198,20 @@ final class Traffic {
         }
         standing.addAll(last.values());
         return standing;
+    }
+
+    /** An item that is only referred to came in an earlier reply, and was read there. */
+    private static JsonNode withoutReferences(JsonNode body) {
+        if (!body.path("input").isArray()) {
+            return body;
+        }
+        ObjectNode without = Json.object().setAll((ObjectNode) body);
+        without.putArray("input")
+                .addAll(body.path("input")
+                        .valueStream()
+                        .filter(item -> !item.path("type").asText().equals("item_reference"))
+                        .toList());
+        return without;
     }
 
     private List<JsonNode> read(Supplier<List<JsonNode>> reading) {

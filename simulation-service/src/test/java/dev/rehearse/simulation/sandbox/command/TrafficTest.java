@@ -110,9 +110,18 @@ class TrafficTest {
                         + " {'type': 'custom_tool_call', 'call_id': 'p', 'name': 'apply_patch', 'input': '+a'}]}"));
         send(
                 ModelApi.RESPONSES,
-                "{'previous_response_id': 'r', 'input': [{'type': 'custom_tool_call_output', 'call_id': 'p', 'output': 'applied'}]}");
+                "{'input': [{'type': 'item_reference', 'id': 'p'}, {'type': 'custom_tool_call_output', 'call_id': 'p', 'output': 'applied'}]}");
 
         assertThat(calls()).containsExactly("web_search gave \"\"", "apply_patch gave \"applied\"");
+    }
+
+    @Test
+    void aReplyNeedNotNameItsRoleButOneOfAnUnknownKindHidesTheCalls() {
+        traffic.reply(ask(GOAL), json("{'content': [{'type': 'tool_use', 'id': 'a', 'name': 'delete'}]}"));
+        assertThat(calls()).containsExactly("delete failed with null");
+
+        traffic.reply(ask(GOAL, GOAL), json("{'output': [{'type': 'novel_deed'}]}"));
+        assertThat(traffic.blindness()).isPresent();
     }
 
     @Test
