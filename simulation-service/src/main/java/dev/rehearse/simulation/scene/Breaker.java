@@ -26,7 +26,7 @@ public final class Breaker {
     private final boolean priceable;
     private final boolean unattended;
     private final BurnRate burnRate = new BurnRate();
-    private final @Nullable Loops loops;
+    private @Nullable Loops loops;
     private int watchedCalls;
     private @Nullable Usage usage;
 
@@ -36,9 +36,7 @@ public final class Breaker {
         this.label = agent.label();
         this.priceable = !agent.models().isEmpty();
         this.unattended = unattended;
-        this.loops = unattended || limits.repeats() != null
-                ? new Loops(requireNonNullElse(limits.repeats(), Limits.DEFAULT_REPEATS))
-                : null;
+        this.loops = unattended || limits.repeats() != null ? freshLoops() : null;
     }
 
     /** For one member of a team. Its calls alone show no loop, since the others may change things between them. */
@@ -72,6 +70,15 @@ public final class Breaker {
             throw Ended.byBreaker(loop.get());
         }
         checkCount(calls.size());
+    }
+
+    void forgetCalls(List<Call> calls) {
+        watchedCalls = calls.size();
+        loops = loops == null ? null : freshLoops();
+    }
+
+    private Loops freshLoops() {
+        return new Loops(requireNonNullElse(limits.repeats(), Limits.DEFAULT_REPEATS));
     }
 
     Optional<String> newLoop(List<Call> calls) {

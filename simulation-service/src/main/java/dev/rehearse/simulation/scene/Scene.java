@@ -201,6 +201,11 @@ public final class Scene {
         return breaker.newLoop(calls);
     }
 
+    /** The calls so far no longer count towards a loop. */
+    public void forgetCalls() {
+        breaker.forgetCalls(calls);
+    }
+
     /** Tokens, burn rate and cost, and what real tools use. */
     public void checkSpending() throws Ended, InterruptedException {
         breaker.checkSpending();

@@ -61,6 +61,8 @@ final class Switchboard {
 
     /** Returns whether the lead ended the conversation. */
     boolean tellLead(String customerLine) throws Ended, InterruptedException {
+        // To look the same thing up for each of the customer's lines is no loop.
+        scene.forgetCalls();
         circles.startAfresh();
         Line lead = lines.firstEntry().getValue();
         lead.seat().hear(customerLine);

@@ -194,7 +194,11 @@ class TeamConversationTest extends Stage {
     @Test
     void eachLineOfTheCustomerIsAFreshStart() {
         provider.model("desk", request -> Messages.isFrom(Messages.USER, request.last()) ? ASK : Reply.text("No."));
-        provider.model("clerk", Reply.text("No."));
+        provider.model(
+                "clerk",
+                request -> Messages.isFrom(Messages.USER, request.last())
+                        ? Reply.calls("get_order", ORDER)
+                        : Reply.text("No."));
 
         assertThat(team("", "", "cases: [{says: [a, b, c, d, e, f, g]}]").ended())
                 .isEqualTo(Ending.CUSTOMER);
