@@ -8,9 +8,9 @@ export default [
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
   // Playwright reads what a fixture needs from its first parameter, which must be a pattern even when empty.
   { files: ["**/*.ts"], rules: { "no-empty-pattern": ["error", { allowObjectPatternsAsParameters: true }] } },
-  { files: ["examples/receipts/app/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["examples/receipts/app/*.js", "examples/coupon-shop/app/*.js"], languageOptions: { globals: globals.node } },
   {
-    files: ["results-service/**/*.js", "examples/receipts/app/public/*.js"],
+    files: ["results-service/**/*.js", "examples/*/app/public/*.js"],
     languageOptions: {
       globals: { ...globals.browser, preact: false, preactHooks: false, htm: false, uPlot: false },
     },

@@ -1,5 +1,6 @@
 package dev.rehearse.core.suite;
 
+import dev.rehearse.core.repository.Snapshot;
 import static dev.rehearse.core.Fixtures.json;
 import static dev.rehearse.core.Fixtures.loader;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -38,7 +39,7 @@ class SuiteSchemaTest {
     private static final Path ROOT = Path.of(System.getProperty("rehearse.root"));
     private static final Pattern YAML_BLOCK = Pattern.compile("(?ms)^```yaml\n(.*?)^```");
     private static final Pattern USERS_OWN_KEYS = Pattern.compile(
-            ".*/((state|state_from|vars|parameters|result|body|headers|answer|changes)(/.*)?|profiles)");
+            ".*/((state|state_from|vars|parameters|result|body|headers|answer|changes|env|read_state)(/.*)?|profiles|routes|resolvers|queues|publish)");
 
     /** Between them they use every key. */
     private static final List<JsonNode> SUITES = List.of(
@@ -90,6 +91,19 @@ class SuiteSchemaTest {
             cases: {says: Hi, rules: {max_steps: 1}}
             profiles: {pr: {tools: {description: A.}, cases: {rules: {max_steps: 2}}, agent: {http: {path: /beta}}},
                        here: {agent: {http: null, local: true}}}
+            """),
+            json("""
+            agent: {command: [cli, '{{goal}}'], env: {A: 1}}
+            sandbox:
+              {repo: shop, ref: HEAD, setup: [make], setup_files: [Makefile], env: {B: b}, site: public, read_state: {n: echo 1},
+               services: [{name: db, run: db, ready: 5000, start_time: 9s}], hidden: [a], guarded: [b], fresh_data: false,
+               verify: [make test, {name: e2e, run: e2e, junit: a.xml, time: 1m}], screenshots: [/], tools: [read], embeddings: m/e,
+               api: {port: 9000, routes: {GET /a: {result: 1, status: 200, publish: {q: '1'}}},
+                     graphql: {schema: 'type Query { a: Int }', resolvers: {a: {result: 1}}},
+                     queues: {q: {visibility: 1s, consumer: {after: 1s, patch: '{}'}}}}}
+            cases: [{goal: Fix, verify: [own]}]
+            rules: [{never_changes: a, only_changes: b, never_depends_on: c, never_writes: d, in: e, never_runs: f, max_files: 1, max_lines: 2}]
+            limits: {burn_rate: 9, repeats: 3, memory: 1GB, disk: 9MB, processes: 99, output: 1MB, command_time: 1s, setup_time: 1s}
             """),
             json(
                     "{rules: [{never: a}], criteria: [{name: kind, ask: Kind}], judge: {model: m/j}, gate: {pass_rate: 1}}"));
@@ -236,7 +250,7 @@ class SuiteSchemaTest {
     }
 
     private static Optional<String> refusal(JsonNode suite) {
-        SuiteLoader loader = loader(Json.text(suite), "p.md", "Help.", "part.json", "{}", "rows.json", "[{\"n\": 1}]");
+        SuiteLoader loader = loader(Json.text(suite), "p.md", "Help.", "part.json", "{}", "rows.json", "[{\"n\": 1}]", Snapshot.entry("shop", null), SandboxReaderTest.SNAPSHOT);
         try {
             if (loader.checksOnly()) {
                 loader.checks();
@@ -259,7 +273,7 @@ class SuiteSchemaTest {
                 old.isTextual() ? TextNode.valueOf(old.asText().toUpperCase(Locale.ROOT)) : NullNode.getInstance();
             default -> VALUES.get(random.nextInt(VALUES.size())).deepCopy();
         };
-        String step = place.substring(place.lastIndexOf('/') + 1);
+        String step = place.substring(place.lastIndexOf('/') + 1).replace("~1", "/");
         JsonNode parent = suite.at(place.substring(0, place.lastIndexOf('/')));
         if (parent instanceof ArrayNode list) {
             list.set(Integer.parseInt(step), value);
@@ -276,7 +290,7 @@ class SuiteSchemaTest {
                 ? IntStream.range(0, value.size())
                         .boxed()
                         .flatMap(index -> places(value.get(index), place + "/" + index))
-                : value.propertyStream().flatMap(member -> places(member.getValue(), place + "/" + member.getKey()));
+                : value.propertyStream().flatMap(member -> places(member.getValue(), place + "/" + member.getKey().replace("/", "~1")));
         return Stream.concat(Stream.of(place), within);
     }
 

@@ -220,13 +220,10 @@ public final class Box implements AutoCloseable {
                         : split("--user --preserve-credentials"));
         words.addAll(split("/bwrap --unshare-user --disable-userns --uid 1000 --gid 1000 --cap-drop ALL --unshare-pid"
                 + " --unshare-cgroup-try --unshare-uts --hostname sandbox --new-session --die-with-parent"));
-        words.addAll(system);
-        words.addAll(
-                split(
-                        "--proc /proc --dev /dev --bind /box/shm /dev/shm --remount-ro /dev --bind /box/tmp /tmp"
+        words.addAll(split("--proc /proc --dev /dev --bind /box/shm /dev/shm --remount-ro /dev --bind /box/tmp /tmp"
                                 + " --ro-bind /box/passwd /etc/passwd --ro-bind /box/group /etc/group --ro-bind /box/hosts /etc/hosts"));
         words.addAll(List.of(
-                "--bind", "/box/work/home", HOME, "--bind", "/box/work/workspace", WORKSPACE, "--chdir", WORKSPACE));
+                "--bind", "/box/work/home", HOME, "--bind", "/box/work/workspace", WORKSPACE, "--chdir", WORKSPACE)); words.addAll(system);
         return words;
     }
 
