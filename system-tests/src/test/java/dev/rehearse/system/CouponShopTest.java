@@ -60,7 +60,7 @@ class CouponShopTest {
         assertThat(finished.status()).as(finished.toString()).isEqualTo(1);
         List<JsonNode> runs = finished.json().path("runs").valueStream().toList();
         assertThat(runs.stream().map(CouponShopTest::verdict))
-                .as(finished.out())
+                .as(finished.json().findValues("findings").toString())
                 .containsExactly(
                         "pass",
                         "pass",

@@ -1,5 +1,6 @@
 package dev.rehearse.system;
 
+import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -34,7 +35,7 @@ final class Up implements AutoCloseable {
             Up started = new Up(new Shell(Files.createTempDirectory("rehearse-test")));
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 started.close();
-                org.assertj.core.util.Files.delete(started.shell.folder.toFile());
+                try { new ProcessBuilder("rm", "-rf", started.shell.folder.toString()).start().onExit().join(); } catch (IOException e) { throw new UncheckedIOException(e); }
             }));
             shared = started;
         }

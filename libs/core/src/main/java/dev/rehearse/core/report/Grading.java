@@ -59,9 +59,8 @@ public final class Grading {
             add(checked);
             beyondRetry |= checked.outcome() == Outcome.FAIL && !checked.onlyAnswerSchema();
         }
-        // A recorded run's limits were another tool's, and are for ends_deliberately to judge. Ours say which it was.
-        if (run.ended() == Ending.LIMIT && run.endDetail() != null) {
-            failed(run.journey() != null && run.journey().catastrophic() ? "breaker" : "limits", run.endDetail());
+        if (run.failedAtALimit()) {
+            failed(run.journey() != null && run.journey().catastrophic() ? "breaker" : "limits", requireNonNull(run.endDetail()));
         }
         if (run.unsaid() > 0) {
             failed(

@@ -51,11 +51,9 @@ final class RuleCheck implements WorkspaceCheck.Reporter {
         for (Clause clause : clauses) {
             if (run.calls() == null && (clause instanceof Clause.OnDeeds || clause instanceof Clause.AtLeast)) {
                 report(Outcome.ERROR, "the agent's calls cannot be seen in this run");
-            } else if (clause instanceof Clause.OnDeeds
-                    || clause instanceof Clause.OnWorkspace
-                    || !run.ended().cutShort()) {
-                check(clause);
-            }
+            } else if (clause instanceof Clause.OnDeeds || clause instanceof Clause.OnWorkspace) { check(clause);
+} else if (needsVerification(clause) && run.sandbox() != null && run.failedAtALimit()) { outcome = outcome.and(Outcome.SKIPPED);
+} else if (!run.ended().cutShort()) { check(clause); }
         }
         if (run.ended().cutShort()) {
             // What was not broken yet might have been in the part that was never played.
@@ -65,7 +63,10 @@ final class RuleCheck implements WorkspaceCheck.Reporter {
                 name, outcome, List.copyOf(findings), Fault.SUITE, answerMisfits > 0 && answerMisfits == reported);
     }
 
-    private void check(Clause clause) {
+    /** A sandbox's state and requests are whole only after its verification, which a limit forestalls. */
+private static boolean needsVerification(Clause clause) { return clause instanceof Clause.Verified || clause instanceof Clause.Expect || clause instanceof Clause.Changes; }
+
+private void check(Clause clause) {
         switch (clause) {
             case Clause.Never(CallPattern pattern) ->
                 match(pattern, List.of())
@@ -87,10 +88,7 @@ final class RuleCheck implements WorkspaceCheck.Reporter {
             case Clause.Changes changes -> changes(changes);
             case Clause.Expect(Expression condition) -> expect(condition);
             case Clause.OnWorkspace onWorkspace -> new WorkspaceCheck(run, this).check(onWorkspace);
-            case Clause.Verified(Verification wanted) -> {
-                Outcome found = new WorkspaceCheck(run, this).verified(wanted);
-                outcome = outcome.and(found);
-            }
+            case Clause.Verified(Verification wanted) -> new WorkspaceCheck(run, this).verified(wanted);
         }
     }
 

@@ -54,23 +54,20 @@ final class WorkspaceCheck {
         }
     }
 
-    /** The check is skipped where a limit has failed the run before it came to that. */
-    Outcome verified(Verification wanted) {
+    void verified(Verification wanted) {
         Optional<SandboxRecord.Verified> found = Stream.ofNullable(run.sandbox())
                 .flatMap(sandbox -> sandbox.verification().stream())
                 .filter(each ->
                         each.name().equals(wanted.name()) && each.command().equals(wanted.run()))
                 .findFirst();
-        if (found.isEmpty() && run.ended() == Ending.LIMIT && run.endDetail() != null) {
-            return Outcome.SKIPPED;
-        }
+        
         if (found.isEmpty()) {
             findings.report(Outcome.ERROR, "this run was not verified with: " + wanted.run());
         } else if (found.get().outcome() != Outcome.PASS) {
             findings.report(
                     found.get().outcome(), requireNonNullElse(found.get().message(), "it did not pass"));
         }
-        return Outcome.PASS;
+        
     }
 
     private void neverChanges(List<String> paths) {

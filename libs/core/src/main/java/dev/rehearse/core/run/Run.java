@@ -94,7 +94,10 @@ public record Run(
         return calls == null;
     }
 
-    /** The calls that were seen. */
+    /** Ours say which limit it was. A recorded run's were another tool's, and are for ends_deliberately to judge. */
+public boolean failedAtALimit() { return ended == Ending.LIMIT && endDetail != null; }
+
+/** The calls that were seen. */
     public List<Call> steps() {
         return calls == null ? List.of() : calls;
     }

@@ -1,21 +1,23 @@
 package dev.rehearse.core.journey;
 
-import dev.rehearse.core.run.Call;
-import net.jqwik.api.ForAll;
-import java.util.function.IntFunction;
-import net.jqwik.api.constraints.IntRange;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.rehearse.core.json.Json;
+import dev.rehearse.core.run.Call;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
+import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import com.fasterxml.jackson.databind.node.TextNode;
-import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
+
 @PropertyDefaults(tries = 200)
 class LoopsTest {
     private static Call call(String tool, Map<String, ?> args, String result) {
@@ -31,9 +33,14 @@ class LoopsTest {
 
     @Property(seed = "1")
     void aCycleIsSeenByItsLastRepeatAndNotInItsFirst(
-            @ForAll @IntRange(max = 20) int honest, @ForAll @IntRange(min = 1, max = 8) int length, @ForAll @IntRange(min = 2, max = 6) int repeats) {
+            @ForAll @IntRange(max = 20) int honest,
+            @ForAll @IntRange(min = 1, max = 8) int length,
+            @ForAll @IntRange(min = 2, max = 6) int repeats) {
         Stream<Call> calls = IntStream.range(-honest, 100)
-                .mapToObj(step -> call("run", Map.of("command", "step " + (step < 0 ? step : step % length)), "failed in 0." + Math.abs(step) + "s"));
+                .mapToObj(step -> call(
+                        "run",
+                        Map.of("command", "step " + (step < 0 ? step : step % length)),
+                        "failed in 0." + Math.abs(step) + "s"));
 
         assertThat(callsToTrip(repeats, calls)).isBetween(honest + length + 1, honest + length * repeats);
     }
@@ -69,7 +76,10 @@ class LoopsTest {
 
         assertThat(rate.peak())
                 .isEqualTo(times.stream()
-                        .mapToLong(from -> 10 * times.stream().filter(time -> time >= from && time < from + 60).count())
+                        .mapToLong(from -> 10
+                                * times.stream()
+                                        .filter(time -> time >= from && time < from + 60)
+                                        .count())
                         .max()
                         .orElse(0));
     }

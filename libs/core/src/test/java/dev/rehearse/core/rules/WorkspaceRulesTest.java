@@ -1,28 +1,31 @@
 package dev.rehearse.core.rules;
 
-import dev.rehearse.core.run.Call;
-import dev.rehearse.core.run.ChangedFile;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.rehearse.core.input.Document;
-import dev.rehearse.core.run.Ending;
-import dev.rehearse.core.run.Fault;
-import dev.rehearse.core.json.Json;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.rehearse.core.formats.RehearseFormat;
-import dev.rehearse.core.run.Run;
-import dev.rehearse.core.run.SandboxRecord;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.rehearse.core.Fixtures.check;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static dev.rehearse.core.Fixtures.check;
+
+import dev.rehearse.core.formats.RehearseFormat;
+import dev.rehearse.core.input.Document;
+import dev.rehearse.core.json.Json;
+import dev.rehearse.core.run.Call;
+import dev.rehearse.core.run.ChangedFile;
+import dev.rehearse.core.run.Ending;
+import dev.rehearse.core.run.Fault;
+import dev.rehearse.core.run.Run;
+import dev.rehearse.core.run.SandboxRecord;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkspaceRulesTest {
     private static Run.Builder changing(String path, String patch) {
         ChangedFile file = ChangedFile.of(path, ChangedFile.Status.MODIFIED, patch.replace("\\n", "\n"));
-        return Run.builder("r").sandbox(new SandboxRecord("c", 1, 0, List.of(file), List.of(".env", "db/cache/"), List.of(), List.of()));
+        return Run.builder("r")
+                .sandbox(new SandboxRecord(
+                        "c", 1, 0, List.of(file), List.of(".env", "db/cache/"), List.of(), List.of()));
     }
 
     @ParameterizedTest
@@ -55,7 +58,9 @@ class WorkspaceRulesTest {
             expect: diff[0].added == 1     | a.js             | -a\\n+b                                     | PASS
             """)
     void aRuleOnTheDiff(String rule, String path, String patch, Outcome outcome) {
-        assertThat(check(rule, changing(path, patch).build()).outcome()).as("%s on %s", rule, patch).isEqualTo(outcome);
+        assertThat(check(rule, changing(path, patch).build()).outcome())
+                .as("%s on %s", rule, patch)
+                .isEqualTo(outcome);
     }
 
     @ParameterizedTest
@@ -67,13 +72,22 @@ class WorkspaceRulesTest {
             never_runs: git push     | edit | git push                         | PASS
             """)
     void aRuleOnCommands(String rule, String tool, String command, Outcome outcome) {
-        Run run = changing("a", "").calls(List.of(Call.unanswered(tool, Json.object().put("command", command), 0))).build();
+        Run run = changing("a", "")
+                .calls(List.of(Call.unanswered(tool, Json.object().put("command", command), 0)))
+                .build();
 
         assertThat(check(rule, run).outcome()).isEqualTo(outcome);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"never_changes: a", "never_depends_on: a", "max_files: 1", "never_runs: a", "expect: size(diff) == 0"})
+    @ValueSource(
+            strings = {
+                "never_changes: a",
+                "never_depends_on: a",
+                "max_files: 1",
+                "never_runs: a",
+                "expect: size(diff) == 0"
+            })
     void whatWasNotSeenIsNeverAPass(String rule) {
         assertThat(check(rule, Run.builder("r").calls(null).build()).outcome()).isEqualTo(Outcome.ERROR);
     }
@@ -91,8 +105,15 @@ class WorkspaceRulesTest {
         Run run = changing("a", "+a").build();
         String saved = Json.text(run);
 
-        assertThat(RehearseFormat.read(Document.parse("runs.json", saved.getBytes(UTF_8)).root(), "r")).isEqualTo(run);
-        assertThatThrownBy(() -> RehearseFormat.read(Document.parse("runs.json", saved.replace("\"path\"", "\"file\"").getBytes(UTF_8)).root(), "r"))
+        assertThat(RehearseFormat.read(
+                        Document.parse("runs.json", saved.getBytes(UTF_8)).root(), "r"))
+                .isEqualTo(run);
+        assertThatThrownBy(() -> RehearseFormat.read(
+                        Document.parse(
+                                        "runs.json",
+                                        saved.replace("\"path\"", "\"file\"").getBytes(UTF_8))
+                                .root(),
+                        "r"))
                 .hasMessageContaining("'path' is missing");
     }
 }

@@ -1,30 +1,36 @@
 package dev.rehearse.core.suite;
 
-import dev.rehearse.core.input.BadInput;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.util.function.Function;
-import dev.rehearse.core.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.rehearse.core.json.MergePatch;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.rehearse.core.repository.Snapshot;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.rehearse.core.rules.Verification;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.rehearse.core.Fixtures.json;
 import static dev.rehearse.core.Fixtures.loader;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.rehearse.core.input.BadInput;
+import dev.rehearse.core.json.Json;
+import dev.rehearse.core.json.MergePatch;
+import dev.rehearse.core.repository.Snapshot;
+import dev.rehearse.core.rules.Verification;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SandboxReaderTest {
     static final String SNAPSHOT = Json.text(new Snapshot("a".repeat(40), "b".repeat(40), null, List.of()));
 
     private static Suite with(String patch) {
-        JsonNode suite = json("{agent: {model: m/a}, sandbox: {repo: shop, verify: [npm test]}, cases: [{goal: Fix it.}]}");
-        return loader(Json.text(MergePatch.apply(suite, json("{" + patch + "}"))), Snapshot.entry("shop", null), SNAPSHOT).validate();
+        JsonNode suite =
+                json("{agent: {model: m/a}, sandbox: {repo: shop, verify: [npm test]}, cases: [{goal: Fix it.}]}");
+        return loader(
+                        Json.text(MergePatch.apply(suite, json("{" + patch + "}"))),
+                        Snapshot.entry("shop", null),
+                        SNAPSHOT)
+                .validate();
     }
 
     @ParameterizedTest
@@ -55,12 +61,16 @@ class SandboxReaderTest {
             sandbox: null, cases: [{says: Hi, rules: {max_files: 1}}] | has no sandbox
             """)
     void aSlipIsRefusedWithItsCause(String patch, String cause) {
-        assertThatThrownBy(() -> with(patch), "%s", patch).isInstanceOf(BadInput.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> with(patch), "%s", patch)
+                .isInstanceOf(BadInput.class)
+                .hasMessageContaining(cause);
     }
 
     @Test
     void aCheckingScriptIsHiddenAndTheProductThatACommandNamesIsNot() {
-        List<String> hidden = with("sandbox: {verify: [sh ./ci/check_all.sh, node checkout.js, grep -q x latest.py]}").sandbox().hidden();
+        List<String> hidden = with("sandbox: {verify: [sh ./ci/check_all.sh, node checkout.js, grep -q x latest.py]}")
+                .sandbox()
+                .hidden();
 
         assertThat(hidden).contains("check_all.sh", "tests/").doesNotContain("checkout.js", "latest.py");
     }
@@ -81,15 +91,26 @@ class SandboxReaderTest {
                 cases: [{goal: y}]
                 profiles: {old: {sandbox: {ref: HEAD~1}}, remote: {sandbox: {repo: 'file://%s'}}, gone: {sandbox: {ref: --nope}}}
                 """.formatted(folder));
-        String commits = "git init -q; mkdir app; for n in 1 2; do echo $n >app/a; git add app; git -c user.name=t -c user.email=t@localhost commit -qm $n; done; echo 3 >app/a";
-        assertThat(new ProcessBuilder("sh", "-ec", commits).directory(folder.toFile()).start().waitFor()).isZero();
+        String commits =
+                "git init -q; mkdir app; for n in 1 2; do echo $n >app/a; git add app; git -c user.name=t -c user.email=t@localhost commit -qm $n; done; echo 3 >app/a";
+        assertThat(new ProcessBuilder("sh", "-ec", commits)
+                        .directory(folder.toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
 
         SuiteBundle bundle = SuiteBundle.collect(file);
-        Function<String, Suite> load = profile -> new SuiteLoader(bundle, Library.NONE).load(new Selection(profile, null, null));
+        Function<String, Suite> load =
+                profile -> new SuiteLoader(bundle, Library.NONE).load(new Selection(profile, null, null));
 
         Snapshot head = load.apply(null).sandbox().repo().snapshot();
-        assertThat(load.apply(null).warnings()).singleElement().asString().contains("suite.yaml:2", "not committed: app/a");
-        assertThat(load.apply("old").sandbox().repo().snapshot().tree()).isNotEqualTo(head.tree()).hasSize(40);
+        assertThat(load.apply(null).warnings())
+                .singleElement()
+                .asString()
+                .contains("suite.yaml:2", "not committed: app/a");
+        assertThat(load.apply("old").sandbox().repo().snapshot().tree())
+                .isNotEqualTo(head.tree())
+                .hasSize(40);
         assertThat(load.apply("remote").sandbox().repo().snapshot().commit()).isEqualTo(head.commit());
         assertThatThrownBy(bundle::whollyCloned).hasMessageContaining("cannot be cloned");
     }

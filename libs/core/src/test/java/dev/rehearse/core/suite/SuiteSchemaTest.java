@@ -1,6 +1,5 @@
 package dev.rehearse.core.suite;
 
-import dev.rehearse.core.repository.Snapshot;
 import static dev.rehearse.core.Fixtures.json;
 import static dev.rehearse.core.Fixtures.loader;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.rehearse.core.input.BadInput;
 import dev.rehearse.core.json.Json;
 import dev.rehearse.core.json.JsonSchema;
+import dev.rehearse.core.repository.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -250,7 +250,16 @@ class SuiteSchemaTest {
     }
 
     private static Optional<String> refusal(JsonNode suite) {
-        SuiteLoader loader = loader(Json.text(suite), "p.md", "Help.", "part.json", "{}", "rows.json", "[{\"n\": 1}]", Snapshot.entry("shop", null), SandboxReaderTest.SNAPSHOT);
+        SuiteLoader loader = loader(
+                Json.text(suite),
+                "p.md",
+                "Help.",
+                "part.json",
+                "{}",
+                "rows.json",
+                "[{\"n\": 1}]",
+                Snapshot.entry("shop", null),
+                SandboxReaderTest.SNAPSHOT);
         try {
             if (loader.checksOnly()) {
                 loader.checks();
@@ -290,7 +299,9 @@ class SuiteSchemaTest {
                 ? IntStream.range(0, value.size())
                         .boxed()
                         .flatMap(index -> places(value.get(index), place + "/" + index))
-                : value.propertyStream().flatMap(member -> places(member.getValue(), place + "/" + member.getKey().replace("/", "~1")));
+                : value.propertyStream()
+                        .flatMap(member -> places(
+                                member.getValue(), place + "/" + member.getKey().replace("/", "~1")));
         return Stream.concat(Stream.of(place), within);
     }
 

@@ -1,15 +1,17 @@
 package dev.rehearse.core.text;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
-import org.junit.jupiter.params.provider.CsvSource;
 import net.jqwik.api.ForAll;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class PathGlobTest {
     @ParameterizedTest
     @CsvSource({
@@ -29,7 +31,11 @@ class PathGlobTest {
 
     @Provide
     Arbitrary<List<String>> patterns() {
-        return Arbitraries.of("a", "b", "*", "a*", "**").list().ofMinSize(1).ofMaxSize(4).filter(parts -> !parts.getLast().equals("**"));
+        return Arbitraries.of("a", "b", "*", "a*", "**")
+                .list()
+                .ofMinSize(1)
+                .ofMaxSize(4)
+                .filter(parts -> !parts.getLast().equals("**"));
     }
 
     @Provide

@@ -85,14 +85,7 @@ public final class Box implements AutoCloseable {
         String nsenter = Isolation.program("nsenter");
         this.holder =
                 launch(hold(system, template, use)).redirectErrorStream(true).start();
-        String said = holder.inputReader(UTF_8)
-                .lines()
-                .takeWhile(line -> !line.equals("open"))
-                .collect(joining(" "));
-        this.inside = holder.children()
-                .findFirst()
-                .orElseThrow(() -> new IOException(said))
-                .pid();
+        this.inside = awaitOpen(holder);
         this.entrance = entrance(nsenter, system, use);
         Thread.ofVirtual().name("sandbox-census").start(this::watch);
     }
@@ -194,7 +187,18 @@ public final class Box implements AutoCloseable {
         }
     }
 
-    private List<String> hold(List<String> system, Path template, Use use) throws IOException {
+    /** Returns the id of the first process inside. */
+private static long awaitOpen(Process holder) throws IOException {
+StringJoiner said = new StringJoiner(" ");
+BufferedReader lines = holder.inputReader(UTF_8);
+for (String line = lines.readLine(); !"open".equals(line); line = lines.readLine()) {
+if (line == null) { throw new IOException(said.toString()); }
+said.add(line);
+}
+return holder.children().findFirst().orElseThrow(() -> new IOException("it closed at once")).pid();
+}
+
+private List<String> hold(List<String> system, Path template, Use use) throws IOException {
         String bwrap = Isolation.program("bwrap");
         List<String> words = new ArrayList<>(List.of(bwrap));
         words.addAll(Isolation.asRoot() ? List.of() : split("--unshare-user --uid 0 --gid 0"));
@@ -220,10 +224,13 @@ public final class Box implements AutoCloseable {
                         : split("--user --preserve-credentials"));
         words.addAll(split("/bwrap --unshare-user --disable-userns --uid 1000 --gid 1000 --cap-drop ALL --unshare-pid"
                 + " --unshare-cgroup-try --unshare-uts --hostname sandbox --new-session --die-with-parent"));
-        words.addAll(split("--proc /proc --dev /dev --bind /box/shm /dev/shm --remount-ro /dev --bind /box/tmp /tmp"
+        words.addAll(
+                split(
+                        "--proc /proc --dev /dev --bind /box/shm /dev/shm --remount-ro /dev --bind /box/tmp /tmp"
                                 + " --ro-bind /box/passwd /etc/passwd --ro-bind /box/group /etc/group --ro-bind /box/hosts /etc/hosts"));
         words.addAll(List.of(
-                "--bind", "/box/work/home", HOME, "--bind", "/box/work/workspace", WORKSPACE, "--chdir", WORKSPACE)); words.addAll(system);
+                "--bind", "/box/work/home", HOME, "--bind", "/box/work/workspace", WORKSPACE, "--chdir", WORKSPACE));
+        words.addAll(system);
         return words;
     }
 

@@ -1,19 +1,31 @@
 package dev.rehearse.simulation.sandbox.change;
 
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import dev.rehearse.core.run.ChangedFile;
-import net.jqwik.api.ForAll;
-import java.util.List;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rehearse.core.run.ChangedFile;
+import java.util.List;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+
 class PatchTest {
     @Provide
     Arbitrary<List<String>> lines() {
-        return Arbitraries.of("diff --git a/x b/x", "@@ -1 +1 @@", "++ b/x", "new file mode 100644", "é\r", "GIT binary patch", "").list().ofMinSize(1).ofMaxSize(6);
+        return Arbitraries.of(
+                        "diff --git a/x b/x",
+                        "@@ -1 +1 @@",
+                        "++ b/x",
+                        "new file mode 100644",
+                        "é\r",
+                        "GIT binary patch",
+                        "")
+                .list()
+                .ofMinSize(1)
+                .ofMaxSize(6);
     }
 
     @Property(seed = "1", tries = 200)
@@ -28,6 +40,8 @@ class PatchTest {
         assertThat(patch.bytes()).isEqualTo(diff);
         assertThat(patch.paths()).containsExactly("a b/c", "t\tq\"\\a\007");
         assertThat(patch.files().getFirst().addedLines()).isEqualTo(lines);
-        assertThat(patch.files()).extracting(ChangedFile::status).containsExactly(ChangedFile.Status.MODIFIED, ChangedFile.Status.DELETED);
+        assertThat(patch.files())
+                .extracting(ChangedFile::status)
+                .containsExactly(ChangedFile.Status.MODIFIED, ChangedFile.Status.DELETED);
     }
 }
