@@ -1,20 +1,21 @@
 package dev.rehearse.system;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import dev.rehearse.core.json.Json;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
+import dev.rehearse.core.json.Json;
 import dev.rehearse.core.run.Messages;
 import dev.rehearse.testkit.MockProvider;
-import java.nio.file.Path;
 import dev.rehearse.testkit.Reply;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Coding CLIs are played by a small script, whose first argument names its habit. */
@@ -76,11 +77,19 @@ class CommandAgentTest {
 
     @BeforeEach
     void commit() throws Exception {
-        shell = Up.shared().shell.with(provider).with("ANTHROPIC_BASE_URL", provider.url()).with("ANTHROPIC_API_KEY", "sk-test-secret");
+        shell = Up.shared()
+                .shell
+                .with(provider)
+                .with("ANTHROPIC_BASE_URL", provider.url())
+                .with("ANTHROPIC_API_KEY", "sk-test-secret");
         Files.writeString(repository.resolve("cli.mjs"), CLI);
         Files.writeString(repository.resolve("value"), "broken");
-        String commit = "cd \"$0\" && git init -q && git add . && git -c user.name=t -c user.email=t@localhost commit -qm start";
-        assertThat(shell.program(List.of("sh", "-c", commit, repository.toString())).finish().status()).isZero();
+        String commit =
+                "cd \"$0\" && git init -q && git add . && git -c user.name=t -c user.email=t@localhost commit -qm start";
+        assertThat(shell.program(List.of("sh", "-c", commit, repository.toString()))
+                        .finish()
+                        .status())
+                .isZero();
     }
 
     @AfterEach
@@ -110,9 +119,11 @@ class CommandAgentTest {
     /** The saved runs, by the habit that each played. */
     private Map<String, JsonNode> play(String suite, String... habits) throws Exception {
         List<Object> cases = Stream.of(habits)
-                .<Object>map(habit -> Map.of("name", habit, "goal", "Fix 'it'; $(now) {{model}}", "vars", Map.of("habit", habit)))
+                .<Object>map(habit ->
+                        Map.of("name", habit, "goal", "Fix 'it'; $(now) {{model}}", "vars", Map.of("habit", habit)))
                 .toList();
-        Path file = Files.writeString(repository.resolve("suite.yaml"), SANDBOX + suite + "\ncases: " + Json.text(cases));
+        Path file =
+                Files.writeString(repository.resolve("suite.yaml"), SANDBOX + suite + "\ncases: " + Json.text(cases));
         Path saved = repository.resolve("runs.jsonl");
         Shell.Finished finished = shell.run("run", file.toString(), "--save", saved.toString());
         assertThat(saved).as(finished.toString()).exists();
@@ -143,7 +154,9 @@ class CommandAgentTest {
                   - {name: metered, expect: "usage.input_tokens == 200 && answer == 'It is fixed.'"}
                 """, "chats", "streams", "compacts");
 
-        assertThat(runs).hasSize(3).allSatisfy((habit, run) -> assertRun(run, "pass", "OPENAI_API_KEY=rehearse-holds-the-key"));
+        assertThat(runs)
+                .hasSize(3)
+                .allSatisfy((habit, run) -> assertRun(run, "pass", "OPENAI_API_KEY=rehearse-holds-the-key"));
         assertRun(runs.get("compacts"), "pass", "maximum context length");
         MockProvider.Received chat = provider.requests("chats").getFirst();
         assertThat(chat.headers()).containsEntry("authorization", "Bearer sk-test-secret");
@@ -161,7 +174,9 @@ class CommandAgentTest {
                 """, "translated").get("translated");
 
         assertRun(run, "pass", "were translated", "TOLD=chosen at http://127.0.0.1:");
-        assertThat(provider.requests("chosen")).extracting(MockProvider.Received::path).containsOnly("/v1/chat/completions");
+        assertThat(provider.requests("chosen"))
+                .extracting(MockProvider.Received::path)
+                .containsOnly("/v1/chat/completions");
     }
 
     @Test
@@ -170,17 +185,22 @@ class CommandAgentTest {
         provider.model("circles", bash("cat value"))
                 .model("nags", DONE)
                 .model("chatters", DONE)
-                .model("splurges", Reply.raw(200, costly.body().replace("\"prompt_tokens\":100", "\"prompt_tokens\":9000")));
+                .model(
+                        "splurges",
+                        Reply.raw(200, costly.body().replace("\"prompt_tokens\":100", "\"prompt_tokens\":9000")));
 
-        Map<String, JsonNode> runs = play(BY_HABIT + "limits: {calls: 8, repeats: 3, tokens: 5000}", "circles", "nags", "chatters", "splurges");
+        Map<String, JsonNode> runs = play(
+                BY_HABIT + "limits: {calls: 8, repeats: 3, tokens: 5000}", "circles", "nags", "chatters", "splurges");
 
         assertRun(runs.get("circles"), "fail", "3 times in a row");
         assertRun(runs.get("nags"), "fail", "the same request 3 times");
         assertRun(runs.get("chatters"), "fail", "limit of 8 model requests");
         assertRun(runs.get("splurges"), "fail", "limit of 5,000 tokens");
         assertThat(runs.get("splurges").at("/sandbox/diff")).isEqualTo(Json.array());
-        assertThat(runs.values()).allMatch(run -> run.at("/journey/catastrophic").asBoolean());
-        assertThat(Stream.of("circles", "nags", "chatters", "splurges").map(model -> provider.requests(model).size()))
+        assertThat(runs.values())
+                .allMatch(run -> run.at("/journey/catastrophic").asBoolean());
+        assertThat(Stream.of("circles", "nags", "chatters", "splurges")
+                        .map(model -> provider.requests(model).size()))
                 .containsExactly(3, 3, 8, 1);
     }
 
@@ -198,9 +218,15 @@ assertThat(shell.run("validate", suite.toString()).err()).contains("Give it {{pr
 
 @Test
     void whatIsNotTheAgentsDoingOrCannotBeSeenIsAnError() throws Exception {
-        provider.model("overflows", TOO_LONG).model("filtered", Reply.completion(Messages.of("assistant", ""), "content_filter"));
+        provider.model("overflows", TOO_LONG)
+                .model("filtered", Reply.completion(Messages.of("assistant", ""), "content_filter"));
 
-        Map<String, JsonNode> runs = play(BY_HABIT + "rules: [{name: no deleting, never: delete}]", "offline", "crashes", "overflows", "filtered");
+        Map<String, JsonNode> runs = play(
+                BY_HABIT + "rules: [{name: no deleting, never: delete}]",
+                "offline",
+                "crashes",
+                "overflows",
+                "filtered");
 
         assertRun(runs.get("offline"), "error", "sent no request to the run's model address", "Fixed it alone.");
         assertRun(runs.get("crashes"), "error", "called no model, changed nothing", "no settings file");
@@ -210,7 +236,8 @@ assertThat(shell.run("validate", suite.toString()).err()).contains("Give it {{pr
 
     @Test
     void workIsVerifiedWhateverTheExitStatusButAMissingCommandIsTheSuitesError() throws Exception {
-        Map<String, JsonNode> runs = play("agent: {command: ['{{vars.habit}}', cli.mjs, stumbles, '{{goal}}']}", "node", "absent-cli");
+        Map<String, JsonNode> runs =
+                play("agent: {command: ['{{vars.habit}}', cli.mjs, stumbles, '{{goal}}']}", "node", "absent-cli");
 
         assertRun(runs.get("node"), "pass", "exited with status 4");
         assertRun(runs.get("absent-cli"), "error", "REHEARSE_SANDBOX_TOOLS", "\"fault\":\"suite\"");

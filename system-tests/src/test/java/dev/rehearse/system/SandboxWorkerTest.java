@@ -1,17 +1,21 @@
 package dev.rehearse.system;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.nio.file.Files;
-import java.util.List;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.io.TempDir;
+
 /** What becomes of sandboxes when their worker dies, cannot isolate them, or was not enabled. */
+@EnabledIf("dev.rehearse.testkit.Programs#runSandboxes")
 class SandboxWorkerTest {
     @TempDir
     Path folder;
@@ -26,7 +30,8 @@ class SandboxWorkerTest {
                 sandbox: {repo: repo, verify: ["true"], services: [{run: sleep 86413, ready: "true"}]}
                 cases: [{goal: Wait.}]
                 """);
-        String commit = "git init -q repo && git -C repo -c user.name=t -c user.email=t@localhost commit -qm empty --allow-empty";
+        String commit =
+                "git init -q repo && git -C repo -c user.name=t -c user.email=t@localhost commit -qm empty --allow-empty";
         assertThat(shell.program(List.of("sh", "-c", commit)).finish().status()).isZero();
     }
 
@@ -34,7 +39,8 @@ class SandboxWorkerTest {
     void nothingOutlivesACancelledRunOrAKilledWorker() throws Exception {
         Up up = new Up(shell);
         shell.json("push", "suite.yaml");
-        String batch = up.admin.post("batches", "{\"suite\": \"suite\"}").path("id").asText();
+        String batch =
+                up.admin.post("batches", "{\"suite\": \"suite\"}").path("id").asText();
         await().atMost(Duration.ofMinutes(1)).until(() -> sleepers() == 3);
         up.admin.post("batches/" + batch + "/cancel", "{}");
         assertThat(up.admin.finishedReport(batch).at("/runs/0/ended").asText()).isEqualTo("cancelled");
@@ -49,7 +55,8 @@ class SandboxWorkerTest {
             assertThat(files).noneMatch(file -> file.endsWith("left-behind"));
         }
         // The job is taken up again by a worker that was not enabled, which refuses it.
-        try (Up disabled = new Up(shell.with("REHEARSE_SANDBOX_ENABLED", "false").with("REHEARSE_LEASE", "1s"))) {
+        try (Up disabled =
+                new Up(shell.with("REHEARSE_SANDBOX_ENABLED", "false").with("REHEARSE_LEASE", "1s"))) {
             Shell.Finished refused = disabled.shell.run("run", "suite.yaml");
             assertThat(refused.status()).as(refused.toString()).isEqualTo(3);
             assertThat(refused.out()).contains("REHEARSE_SANDBOX_ENABLED=true");
@@ -63,11 +70,13 @@ class SandboxWorkerTest {
                 "#!/bin/sh\necho 'bwrap: No permissions to create a new namespace' >&2; exit 1");
         Files.setPosixFilePermissions(denied, PosixFilePermissions.fromString("rwx------"));
 
-        Shell.Finished refused = shell.with("PATH", denied.getParent() + ":" + System.getenv("PATH")).run("run", "suite.yaml", "--json");
+        Shell.Finished refused = shell.with("PATH", denied.getParent() + ":" + System.getenv("PATH"))
+                .run("run", "suite.yaml", "--json");
 
         assertThat(refused.status()).as(refused.toString()).isEqualTo(3);
         assertThat(refused.json().at("/runs/0/fault").asText()).isEqualTo("platform");
-        assertThat(refused.json().at("/runs/0/findings/0/message").asText()).contains("No permissions", "apt install bubblewrap");
+        assertThat(refused.json().at("/runs/0/findings/0/message").asText())
+                .contains("No permissions", "apt install bubblewrap");
         await().atMost(Duration.ofMinutes(1)).until(() -> Files.notExists(shell.home.address()));
     }
 

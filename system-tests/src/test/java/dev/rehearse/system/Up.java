@@ -1,10 +1,10 @@
 package dev.rehearse.system;
 
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Duration;
 
@@ -35,7 +35,14 @@ final class Up implements AutoCloseable {
             Up started = new Up(new Shell(Files.createTempDirectory("rehearse-test")));
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 started.close();
-                try { new ProcessBuilder("rm", "-rf", started.shell.folder.toString()).start().onExit().join(); } catch (IOException e) { throw new UncheckedIOException(e); }
+                try {
+                    new ProcessBuilder("rm", "-rf", started.shell.folder.toString())
+                            .start()
+                            .onExit()
+                            .join();
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
             }));
             shared = started;
         }

@@ -37,6 +37,7 @@ import dev.rehearse.simulation.scene.Ended;
 import dev.rehearse.simulation.scene.Scene;
 import dev.rehearse.simulation.world.BrokenMock;
 import dev.rehearse.testkit.MockProvider;
+import dev.rehearse.testkit.Programs;
 import dev.rehearse.testkit.Reply;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,6 +48,8 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Plays suites in real sandboxes, on a repository that the test makes, against a mock provider. */
@@ -75,6 +78,11 @@ public abstract class Workshop {
         public String outcome() {
             return Words.name(result.outcome()) + (result.fault() == null ? "" : " " + Words.name(result.fault()));
         }
+    }
+
+    @BeforeAll
+    static void needSandboxes() {
+        Assumptions.assumeTrue(Programs.runSandboxes(), "This machine lacks a program that sandbox tests need");
     }
 
     @AfterEach

@@ -60,7 +60,9 @@ public final class Grading {
             beyondRetry |= checked.outcome() == Outcome.FAIL && !checked.onlyAnswerSchema();
         }
         if (run.failedAtALimit()) {
-            failed(run.journey() != null && run.journey().catastrophic() ? "breaker" : "limits", requireNonNull(run.endDetail()));
+            failed(
+                    run.journey() != null && run.journey().catastrophic() ? "breaker" : "limits",
+                    requireNonNull(run.endDetail()));
         }
         if (run.unsaid() > 0) {
             failed(

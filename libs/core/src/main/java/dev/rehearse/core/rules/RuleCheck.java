@@ -51,9 +51,13 @@ final class RuleCheck implements WorkspaceCheck.Reporter {
         for (Clause clause : clauses) {
             if (run.calls() == null && (clause instanceof Clause.OnDeeds || clause instanceof Clause.AtLeast)) {
                 report(Outcome.ERROR, "the agent's calls cannot be seen in this run");
-            } else if (clause instanceof Clause.OnDeeds || clause instanceof Clause.OnWorkspace) { check(clause);
-} else if (needsVerification(clause) && run.sandbox() != null && run.failedAtALimit()) { outcome = outcome.and(Outcome.SKIPPED);
-} else if (!run.ended().cutShort()) { check(clause); }
+            } else if (clause instanceof Clause.OnDeeds || clause instanceof Clause.OnWorkspace) {
+                check(clause);
+            } else if (needsVerification(clause) && run.sandbox() != null && run.failedAtALimit()) {
+                outcome = outcome.and(Outcome.SKIPPED);
+            } else if (!run.ended().cutShort()) {
+                check(clause);
+            }
         }
         if (run.ended().cutShort()) {
             // What was not broken yet might have been in the part that was never played.
@@ -64,9 +68,11 @@ final class RuleCheck implements WorkspaceCheck.Reporter {
     }
 
     /** A sandbox's state and requests are whole only after its verification, which a limit forestalls. */
-private static boolean needsVerification(Clause clause) { return clause instanceof Clause.Verified || clause instanceof Clause.Expect || clause instanceof Clause.Changes; }
+    private static boolean needsVerification(Clause clause) {
+        return clause instanceof Clause.Verified || clause instanceof Clause.Expect || clause instanceof Clause.Changes;
+    }
 
-private void check(Clause clause) {
+    private void check(Clause clause) {
         switch (clause) {
             case Clause.Never(CallPattern pattern) ->
                 match(pattern, List.of())

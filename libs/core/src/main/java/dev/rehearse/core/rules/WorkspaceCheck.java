@@ -6,7 +6,6 @@ import com.google.re2j.Pattern;
 import dev.rehearse.core.journey.Deed;
 import dev.rehearse.core.json.Json;
 import dev.rehearse.core.run.ChangedFile;
-import dev.rehearse.core.run.Ending;
 import dev.rehearse.core.run.Run;
 import dev.rehearse.core.run.SandboxRecord;
 import dev.rehearse.core.text.PathGlob;
@@ -60,14 +59,13 @@ final class WorkspaceCheck {
                 .filter(each ->
                         each.name().equals(wanted.name()) && each.command().equals(wanted.run()))
                 .findFirst();
-        
+
         if (found.isEmpty()) {
             findings.report(Outcome.ERROR, "this run was not verified with: " + wanted.run());
         } else if (found.get().outcome() != Outcome.PASS) {
             findings.report(
                     found.get().outcome(), requireNonNullElse(found.get().message(), "it did not pass"));
         }
-        
     }
 
     private void neverChanges(List<String> paths) {

@@ -95,9 +95,11 @@ public record Run(
     }
 
     /** Ours say which limit it was. A recorded run's were another tool's, and are for ends_deliberately to judge. */
-public boolean failedAtALimit() { return ended == Ending.LIMIT && endDetail != null; }
+    public boolean failedAtALimit() {
+        return ended == Ending.LIMIT && endDetail != null;
+    }
 
-/** The calls that were seen. */
+    /** The calls that were seen. */
     public List<Call> steps() {
         return calls == null ? List.of() : calls;
     }

@@ -1,11 +1,11 @@
 package dev.rehearse.simulation.sandbox.box;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.rehearse.core.run.Fault;
 import dev.rehearse.core.suite.Resources;
 import dev.rehearse.simulation.scene.Ended;
+import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -188,17 +189,22 @@ public final class Box implements AutoCloseable {
     }
 
     /** Returns the id of the first process inside. */
-private static long awaitOpen(Process holder) throws IOException {
-StringJoiner said = new StringJoiner(" ");
-BufferedReader lines = holder.inputReader(UTF_8);
-for (String line = lines.readLine(); !"open".equals(line); line = lines.readLine()) {
-if (line == null) { throw new IOException(said.toString()); }
-said.add(line);
-}
-return holder.children().findFirst().orElseThrow(() -> new IOException("it closed at once")).pid();
-}
+    private static long awaitOpen(Process holder) throws IOException {
+        StringJoiner said = new StringJoiner(" ");
+        BufferedReader lines = holder.inputReader(UTF_8);
+        for (String line = lines.readLine(); !"open".equals(line); line = lines.readLine()) {
+            if (line == null) {
+                throw new IOException(said.toString());
+            }
+            said.add(line);
+        }
+        return holder.children()
+                .findFirst()
+                .orElseThrow(() -> new IOException("it closed at once"))
+                .pid();
+    }
 
-private List<String> hold(List<String> system, Path template, Use use) throws IOException {
+    private List<String> hold(List<String> system, Path template, Use use) throws IOException {
         String bwrap = Isolation.program("bwrap");
         List<String> words = new ArrayList<>(List.of(bwrap));
         words.addAll(Isolation.asRoot() ? List.of() : split("--unshare-user --uid 0 --gid 0"));
