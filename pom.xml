@@ -52,6 +52,17 @@
         <artifactId>protobuf-java</artifactId>
         <version>4.36.2</version>
       </dependency>
+      <!-- The mock API needs limits on queries that Quarkus's version lacks. -->
+      <dependency>
+        <groupId>com.graphql-java</groupId>
+        <artifactId>graphql-java</artifactId>
+        <version>26.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.graphql-java</groupId>
+        <artifactId>java-dataloader</artifactId>
+        <version>6.0.0</version>
+      </dependency>
       <dependency>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-bom</artifactId>

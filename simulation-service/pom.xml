@@ -41,11 +41,6 @@
       <version>10.6.0</version>
     </dependency>
     <dependency>
-      <groupId>com.graphql-java</groupId>
-      <artifactId>graphql-java</artifactId>
-      <version>26.2</version>
-    </dependency>
-    <dependency>
       <groupId>dev.rehearse</groupId>
       <artifactId>rehearse-testkit</artifactId>
       <version>${project.version}</version>

@@ -68,7 +68,6 @@
     <dependency>
       <groupId>com.graphql-java</groupId>
       <artifactId>graphql-java</artifactId>
-      <version>26.2</version>
     </dependency>
   </dependencies>
 </project>

@@ -1,5 +1,6 @@
 package dev.rehearse.system;
 
+import org.junit.jupiter.api.condition.EnabledIf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Coding CLIs are played by a small script, whose first argument names its habit. */
+@EnabledIf("dev.rehearse.testkit.Programs#runSandboxes")
 class CommandAgentTest {
     private static final String CLI = """
             import { execSync } from 'node:child_process';

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** A provider's wire format, as spoken on one connection. RequestParts and replies hold OpenAI chat messages. */
 interface Dialect {
     static Dialect of(Connection connection, Set<Quirk> quirks) {
+        if (quirks.contains(Quirk.EMBEDDINGS)) {
+            return new Embeddings(connection);
+        }
         return switch (connection.kind()) {
             case ANTHROPIC -> new AnthropicMessages(connection);
             case OLLAMA -> new OllamaChat(connection);

@@ -6,23 +6,33 @@ import dev.rehearse.core.json.Json;
 import dev.rehearse.core.run.Usage;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * OpenAI's and Ollama's embedding APIs in the shape of a chat call, so that they get its prices and spend cap. A
+ * OpenAI's and Ollama's embedding APIs in the shape of a chat call, so that they get its retries, prices and spend cap. A
  * request's messages are the texts, and the reply's message is the array of their vectors.
  */
-record Embeddings(Connection connection) {
-    String url() {
+record Embeddings(Connection connection) implements Dialect {
+    @Override
+    public @Nullable ModelApi api() {
+        return null;
+    }
+
+    @Override
+    public String url() {
         return isOllama() ? connection.root() + "/api/embed" : connection.openAiBase() + "/embeddings";
     }
 
-    JsonNode body(String model, ChatRequest request) {
+    @Override
+    public JsonNode body(String model, ChatRequest request, Set<Quirk> quirks) {
         ObjectNode body = Json.object().put("model", model);
         body.putArray("input").addAll(request.messages());
         return body;
     }
 
-    Attempt read(Transport.Answer answer) {
+    @Override
+    public Attempt read(Transport.Answer answer) {
         JsonNode body = answer.json();
         if (body.hasNonNull("error")) {
             return Refusals.insideAnswer(answer, body);

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
@@ -73,8 +74,15 @@ public final class Providers implements AutoCloseable {
                         + ", which has no embeddings. Use one of the kind openai, azure or ollama");
             };
         }
-        return new EmbeddingModel(
-                transport, backoff, connection, model, slots(project, connection), standing(batch, connection));
+        return new ProviderModel(
+                transport,
+                backoff,
+                connection,
+                model,
+                slots(project, connection),
+                standing(batch, connection),
+                new CopyOnWriteArraySet<>(Set.of(Quirk.EMBEDDINGS)),
+                null);
     }
 
     public Endpoint endpoint(String project, UUID batch, Connection connection) {

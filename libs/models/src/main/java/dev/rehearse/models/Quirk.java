@@ -2,6 +2,7 @@ package dev.rehearse.models;
 
 /** Something that a model was found to refuse, and what is sent instead. */
 enum Quirk {
+    EMBEDDINGS("the model gives embeddings, so their API was used"),
     RESPONSES("the model needs the Responses API, so that was used"),
     OLLAMA("the server is Ollama, whose /v1 shortens long prompts in silence, so its own API was used"),
     NO_RESPONSES("the server has no Responses API"),
@@ -18,6 +19,7 @@ enum Quirk {
 
     boolean touches(ChatRequest request, Dialect dialect) {
         return switch (this) {
+            case EMBEDDINGS -> false;
             case RESPONSES, OLLAMA -> dialect.connection().choosesItsApi();
             case NO_RESPONSES ->
                 dialect.connection().choosesItsApi()

@@ -39,7 +39,7 @@ class SuiteSchemaTest {
     private static final Path ROOT = Path.of(System.getProperty("rehearse.root"));
     private static final Pattern YAML_BLOCK = Pattern.compile("(?ms)^```yaml\n(.*?)^```");
     private static final Pattern USERS_OWN_KEYS = Pattern.compile(
-            ".*/((state|state_from|vars|parameters|result|body|headers|answer|changes|env|read_state)(/.*)?|profiles|routes|resolvers|queues|publish)");
+            ".*/((state|state_from|vars|parameters|result|body|headers|answer|changes|env|read_state|proposal)(/.*)?|profiles|routes|resolvers|queues|publish)");
 
     /** Between them they use every key. */
     private static final List<JsonNode> SUITES = List.of(
@@ -105,6 +105,8 @@ class SuiteSchemaTest {
             rules: [{never_changes: a, only_changes: b, never_depends_on: c, never_writes: d, in: e, never_runs: f, max_files: 1, max_lines: 2}]
             limits: {burn_rate: 9, repeats: 3, memory: 1GB, disk: 9MB, processes: 99, output: 1MB, command_time: 1s, setup_time: 1s}
             """),
+            json(
+                    "{agent: {model: m/a, team: [{name: a, talks_to: [b], proposal: {type: object}, limits: {calls: 3}}, {name: b}]}, cases: {says: Hi, rules: {max_steps: 1}}}"),
             json(
                     "{rules: [{never: a}], criteria: [{name: kind, ask: Kind}], judge: {model: m/j}, gate: {pass_rate: 1}}"));
 
