@@ -155,10 +155,10 @@ class SeparateServicesTest {
                     : Reply.text("Refunded.");
         });
         String batch = scheduler.start(Shop.suite("mock", 600));
-        // Both workers are then waiting on the model, each with all of the connection's 16 calls.
+        // The two workers together then have the connection's 16 calls.
         await().atMost(Duration.ofMinutes(1))
                 .during(Duration.ofSeconds(1))
-                .until(() -> Shop.plays(provider).size() == 32);
+                .until(() -> Shop.plays(provider).size() == 16);
         signal("-STOP", frozen);
         froze.complete(true);
         JsonNode report;

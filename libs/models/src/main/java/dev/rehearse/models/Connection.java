@@ -27,7 +27,9 @@ public record Connection(
         Api api,
         boolean stream,
         @Nullable Integer context,
-        @Nullable String secretHeader) {
+        @Nullable String secretHeader,
+        @Nullable Integer requestsPerMinute,
+        @Nullable Integer tokensPerMinute) {
     public static final int DEFAULT_CONCURRENCY = 64;
     public static final int MAX_CONCURRENCY = 10_000;
 
@@ -59,11 +61,22 @@ public record Connection(
     }
 
     public Connection(String name, Kind kind, String url, @Nullable String secret, int concurrency) {
-        this(name, kind, url, secret, concurrency, Api.AUTO, false, null, null);
+        this(name, kind, url, secret, concurrency, Api.AUTO, false, null, null, null, null);
     }
 
     public static Connection read(Field fields) {
-        fields.only("name", "kind", "url", "secret", "concurrency", "api", "stream", "context", "secret_header");
+        fields.only(
+                "name",
+                "kind",
+                "url",
+                "secret",
+                "concurrency",
+                "api",
+                "stream",
+                "context",
+                "secret_header",
+                "requests_per_minute",
+                "tokens_per_minute");
         Kind kind = fields.get("kind").orElse(name -> name.choice(Kind.class), Kind.OPENAI);
         Connection connection = new Connection(
                 fields.get("name").matching("[A-Za-z0-9][\\w.-]{0,63}", "up to 64 letters, digits, _, . and -"),
@@ -75,7 +88,12 @@ public record Connection(
                 fields.get("stream").orElse(Field::bool, false),
                 fields.get("context").ifPresent(tokens -> tokens.atLeast(1)),
                 fields.get("secret_header")
-                        .ifPresent(header -> header.matching("[\\w-]{1,100}", "the name of a header")));
+                        .ifPresent(header -> header.matching("[\\w-]{1,100}", "the name of a header")),
+                fields.get("requests_per_minute").ifPresent(rate -> rate.atLeast(1)),
+                fields.get("tokens_per_minute").ifPresent(rate -> rate.atLeast(1)));
+        if (connection.tokensPerMinute != null && kind.use() != Library.Use.MODEL) {
+            throw fields.get("tokens_per_minute").problem("is only for providers of models.");
+        }
         if (connection.secretHeader != null && kind.use() == Library.Use.MODEL) {
             throw fields.get("secret_header").problem("is only for the kinds http and mcp.");
         }

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
@@ -44,14 +43,14 @@ public final class Endpoint {
     private final Transport transport;
     private final Backoff backoff;
     private final Connection connection;
-    private final Semaphore slots;
+    private final Throttle throttle;
     private final Standing standing;
 
-    Endpoint(Transport transport, Backoff backoff, Connection connection, Semaphore slots, Standing standing) {
+    Endpoint(Transport transport, Backoff backoff, Connection connection, Throttle throttle, Standing standing) {
         this.transport = transport;
         this.backoff = backoff;
         this.connection = connection;
-        this.slots = slots;
+        this.throttle = throttle;
         this.standing = standing;
     }
 
@@ -107,11 +106,14 @@ public final class Endpoint {
             throw new TimeoutException();
         }
 
-        slots.acquire();
+        Throttle.Pass pass = throttle.enter(() -> 0);
+        boolean rateLimited = false;
         long start = System.nanoTime();
         try {
-            return transport.post(
+            Transport.Answer answer = transport.post(
                     URI.create(URI.create(address(path)).toASCIIString()), signed(headers), body, budget.remaining());
+            rateLimited = answer.status() == 429;
+            return answer;
         } catch (IOException e) {
             boolean absent = Transport.neverArrived(e);
             throw lockOut(
@@ -119,7 +121,7 @@ public final class Endpoint {
                     (absent ? "it cannot be reached: " : "it gave no whole answer: ") + e.getMessage());
         } finally {
             budget.charge(Duration.ofNanos(System.nanoTime() - start));
-            slots.release();
+            pass.giveBack(0, rateLimited);
         }
     }
 

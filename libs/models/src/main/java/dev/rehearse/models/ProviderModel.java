@@ -9,7 +9,6 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -24,7 +23,7 @@ record ProviderModel(
         Backoff backoff,
         Connection connection,
         String model,
-        Semaphore slots,
+        Throttle throttle,
         Standing standing,
         Set<Quirk> quirks,
         @Nullable Gate gate)
@@ -34,6 +33,7 @@ record ProviderModel(
     private static final Set<Integer> GATEWAY_GAVE_UP = Set.of(408, 502, 504, 524);
     private static final Pattern OUT_OF_MEMORY =
             Pattern.compile("(?i)out ?of ?memory|\\bOOM\\b|requires more system memory");
+    private static final Pattern ENCODED_FILE = Pattern.compile("(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{4000,}+");
     static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
 
     /** @param answer null where none came */
@@ -123,7 +123,8 @@ record ProviderModel(
         if (!budget.remaining().isPositive()) {
             throw new TimeoutException();
         }
-        slots.acquire();
+        Throttle.Pass pass = throttle.enter(() -> likelyTokens(dialect, request, applied));
+        Attempt attempt = null;
         long start = System.nanoTime();
         try {
             String lockedOut = standing.lockedOut;
@@ -135,7 +136,7 @@ record ProviderModel(
             Transport.Answer answer = gate == null
                     ? transport.post(url, dialect.headers(), body, budget.remaining())
                     : through(gate, url, body);
-            Attempt attempt = answer.status() == 200 ? dialect.read(answer) : dialect.readRefusal(answer);
+            attempt = answer.status() == 200 ? dialect.read(answer) : dialect.readRefusal(answer);
             if (attempt instanceof Attempt.Answered) {
                 budget.charge(Duration.ofNanos(System.nanoTime() - start));
             } else if (attempt instanceof Attempt.LockedOut(String cause)) {
@@ -151,7 +152,24 @@ record ProviderModel(
         } catch (ModelFailure unsendable) {
             return new Sent(new Attempt.Refused(unsendable.reason(), List.of()), null);
         } finally {
-            slots.release();
+            pass.giveBack(
+                    attempt instanceof Attempt.Answered answered
+                            ? answered.usage().tokens()
+                            : 0,
+                    attempt instanceof Attempt.TryAgain again && again.rateLimited());
+        }
+    }
+
+    /** A guess, which the reported usage then corrects. It counts a picture as a page of text, and not by its bytes. */
+    private long likelyTokens(Dialect dialect, ChatRequest request, Set<Quirk> applied) {
+        try {
+            return ENCODED_FILE
+                            .matcher(Json.text(dialect.body(model, request, applied)))
+                            .replaceAll("x".repeat(4000))
+                            .length()
+                    / 4;
+        } catch (ModelFailure unsendable) {
+            return 0;
         }
     }
 

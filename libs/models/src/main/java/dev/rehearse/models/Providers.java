@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
-import java.util.concurrent.Semaphore;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Gives out models and endpoints. One instance serves a process, so that a connection's limit holds over all that call it. */
@@ -20,7 +20,8 @@ public final class Providers implements AutoCloseable {
     private final Transport transport;
     private final Transport toServices;
     private final Backoff backoff;
-    private final Cache<List<Object>, Semaphore> slots =
+    private final Function<Connection, Throttle> newThrottle;
+    private final Cache<Connection, Throttle> throttles =
             Caffeine.newBuilder().weakValues().build();
     private final Cache<List<Object>, Standing> standings = Caffeine.newBuilder()
             .expireAfterAccess(FORGET_AFTER)
@@ -32,6 +33,11 @@ public final class Providers implements AutoCloseable {
             .build();
 
     public Providers(AllowedHosts allowed, Backoff backoff) {
+        this(allowed, backoff, Throttle::alone);
+    }
+
+    public Providers(AllowedHosts allowed, Backoff backoff, Function<Connection, Throttle> newThrottle) {
+        this.newThrottle = newThrottle;
         this.transport = new Transport(allowed);
         this.toServices = transport.withBriefKeepAlive();
         this.backoff = backoff;
@@ -60,14 +66,14 @@ public final class Providers implements AutoCloseable {
                 backoff,
                 connection,
                 model,
-                slots(project, connection),
+                throttle(connection),
                 standing,
                 quirks.get(List.of(project, connection, model), key -> ConcurrentHashMap.newKeySet()),
                 gate);
     }
 
     /** The calls of a {@link BatchingEmbedder}. They share the connection's limit and standing with its chat models. */
-    public ChatModel embeddings(String project, UUID batch, Connection connection, String model) {
+    public ChatModel embeddings(UUID batch, Connection connection, String model) {
         if (!connection.kind().speaksOpenAi() && connection.kind() != Connection.Kind.OLLAMA) {
             return (request, budget) -> {
                 throw new ModelFailure(connection + " is of the kind " + Words.name(connection.kind())
@@ -79,14 +85,14 @@ public final class Providers implements AutoCloseable {
                 backoff,
                 connection,
                 model,
-                slots(project, connection),
+                throttle(connection),
                 standing(batch, connection),
                 new CopyOnWriteArraySet<>(Set.of(Quirk.EMBEDDINGS)),
                 null);
     }
 
-    public Endpoint endpoint(String project, UUID batch, Connection connection) {
-        return new Endpoint(toServices, backoff, connection, slots(project, connection), standing(batch, connection));
+    public Endpoint endpoint(UUID batch, Connection connection) {
+        return new Endpoint(toServices, backoff, connection, throttle(connection), standing(batch, connection));
     }
 
     public Hooks hooks() {
@@ -97,16 +103,12 @@ public final class Providers implements AutoCloseable {
     public Endpoint missingEndpoint(String name) {
         Standing gone = new Standing();
         gone.lockedOut = "it does not exist, or its secret cannot be decrypted";
-        return new Endpoint(
-                transport,
-                backoff,
-                new Connection(name, Connection.Kind.HTTP, "no address", null, 1),
-                new Semaphore(1),
-                gone);
+        Connection none = new Connection(name, Connection.Kind.HTTP, "no address", null, 1);
+        return new Endpoint(transport, backoff, none, Throttle.alone(none), gone);
     }
 
-    private Semaphore slots(String project, Connection connection) {
-        return slots.get(List.of(project, connection), key -> new Semaphore(connection.concurrency(), true));
+    private Throttle throttle(Connection connection) {
+        return throttles.get(connection, newThrottle);
     }
 
     private Standing standing(UUID batch, Connection connection) {

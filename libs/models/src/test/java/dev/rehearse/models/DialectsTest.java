@@ -248,7 +248,17 @@ class DialectsTest extends AgainstMockProvider {
     void aConnectionHeldToChatStaysThere() {
         mock.model("m", Reply.error(400, "Use /v1/responses."), Wire.RESPONSES.reply());
         Connection held = new Connection(
-                "mock", Connection.Kind.OPENAI, mock.url(), null, 1, Connection.Api.CHAT, false, null, null);
+                "mock",
+                Connection.Kind.OPENAI,
+                mock.url(),
+                null,
+                1,
+                Connection.Api.CHAT,
+                false,
+                null,
+                null,
+                null,
+                null);
         assertThatThrownBy(() -> providers.model("project", batch, held, "m").complete(HELLO, minute()))
                 .hasMessageContaining("/v1/responses");
     }
@@ -257,7 +267,17 @@ class DialectsTest extends AgainstMockProvider {
     void ollamaIsToldToKeepThePromptWhole() throws Exception {
         mock.model("m", Wire.OLLAMA.reply());
         Connection roomy = new Connection(
-                "mock", Connection.Kind.OLLAMA, mock.url(), null, 1, Connection.Api.AUTO, false, 9000, null);
+                "mock",
+                Connection.Kind.OLLAMA,
+                mock.url(),
+                null,
+                1,
+                Connection.Api.AUTO,
+                false,
+                9000,
+                null,
+                null,
+                null);
         providers.model("project", batch, roomy, "m").complete(TUNED, minute());
         assertThat(sent().getFirst().body()).isEqualTo(json("""
                 {'model': 'm', 'stream': false, 'truncate': false, 'shift': false, 'format': %s,

@@ -94,8 +94,7 @@ class EmbedderTest extends AgainstMockProvider {
     @Test
     void aHostThatIsNotAllowedIsNeverCalled() {
         try (Providers strict = new Providers(new AllowedHosts(List.of()), Backoff.DEFAULT)) {
-            Embedder embedder =
-                    new BatchingEmbedder("m", strict.embeddings("project", batch, connection("mock", 1), "m"));
+            Embedder embedder = new BatchingEmbedder("m", strict.embeddings(batch, connection("mock", 1), "m"));
 
             assertThatThrownBy(() -> embedder.embed(List.of("a"), each -> {}))
                     .hasMessageContaining("REHEARSE_ALLOWED_HOSTS");
@@ -128,7 +127,7 @@ class EmbedderTest extends AgainstMockProvider {
     }
 
     private void embed(Connection connection, List<String> texts) throws Exception {
-        new BatchingEmbedder("mock/m", providers.embeddings("project", batch, connection, "m"))
+        new BatchingEmbedder("mock/m", providers.embeddings(batch, connection, "m"))
                 .embed(texts, each -> batches.put(each.first(), each));
     }
 

@@ -106,7 +106,7 @@ enum Wire {
     }
 
     Connection connection(String url, boolean stream) {
-        return new Connection("mock", kind, url, AgainstMockProvider.SECRET, 4, api, stream, null, null);
+        return new Connection("mock", kind, url, AgainstMockProvider.SECRET, 4, api, stream, null, null, null, null);
     }
 
     Reply reply() {

@@ -5,6 +5,7 @@ import dev.rehearse.core.json.Json;
 import dev.rehearse.models.AllowedHosts;
 import dev.rehearse.models.Backoff;
 import dev.rehearse.models.Providers;
+import dev.rehearse.platform.limit.Throttles;
 import io.quarkus.jackson.ObjectMapperCustomizer;
 import io.quarkus.runtime.Startup;
 import jakarta.enterprise.inject.Disposes;
@@ -24,8 +25,9 @@ public class Wiring implements ObjectMapperCustomizer {
     @Produces
     @Startup
     @Singleton
-    Providers providers(Settings settings) {
-        return new Providers(new AllowedHosts(settings.allowedHosts().orElse(List.of())), Backoff.DEFAULT);
+    Providers providers(Settings settings, Throttles throttles) {
+        return new Providers(
+                new AllowedHosts(settings.allowedHosts().orElse(List.of())), Backoff.DEFAULT, throttles::of);
     }
 
     void close(@Disposes Providers providers) {

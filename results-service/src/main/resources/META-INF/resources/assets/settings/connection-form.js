@@ -11,6 +11,8 @@ import { numeric, useDraft } from "./list.js";
  * @property {string} url
  * @property {boolean} has_secret
  * @property {number} concurrency
+ * @property {number} [requests_per_minute]
+ * @property {number} [tokens_per_minute]
  * @property {string} api
  * @property {boolean} stream
  * @property {number} [context]
@@ -49,6 +51,8 @@ const draftOf = ({ name = "", kind, url = "", concurrency = 64 }) => ({
   kind,
   url,
   concurrency,
+  requests_per_minute: "",
+  tokens_per_minute: "",
   secret: "",
   api: "auto",
   stream: false,
@@ -83,6 +87,8 @@ export function ConnectionForm({ replaced, taken, onSaved, onClose }) {
         url: draft.url,
         secret: draft.secret || undefined,
         concurrency: numeric(draft.concurrency),
+        requests_per_minute: numeric(draft.requests_per_minute),
+        tokens_per_minute: numeric(draft.tokens_per_minute),
         api: draft.api,
         stream: draft.stream,
         context: numeric(draft.context),
@@ -112,6 +118,8 @@ export function ConnectionForm({ replaced, taken, onSaved, onClose }) {
           <summary>More options</summary>
           <div class="columns">
             <${Input} label="Calls at once" inputmode="numeric" ...${bind("concurrency")} />
+            <${Input} label="Requests a minute" placeholder="No limit" inputmode="numeric" ...${bind("requests_per_minute")} />
+            ${!["http", "mcp"].includes(kind) && html`<${Input} label="Tokens a minute" placeholder="No limit" inputmode="numeric" ...${bind("tokens_per_minute")} />`}
             ${["openai", "azure"].includes(kind) && html`<${Input} label="API" options=${APIS} ...${bind("api")} />`}
             ${kind === "ollama" && html`<${Input} label="Context, in tokens" inputmode="numeric" ...${bind("context")} />`}
             ${["http", "mcp"].includes(kind) && html`<${Input} label="Header for the key" placeholder="Authorization: Bearer" ...${bind("secret_header")} />`}

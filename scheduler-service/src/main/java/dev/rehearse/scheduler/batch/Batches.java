@@ -21,6 +21,7 @@ import dev.rehearse.platform.blob.Transcripts;
 import dev.rehearse.platform.catalog.PinnedChecks;
 import dev.rehearse.platform.db.Database;
 import dev.rehearse.platform.http.Problem;
+import dev.rehearse.platform.limit.ProjectLimits;
 import dev.rehearse.platform.message.Intake;
 import dev.rehearse.platform.message.Message;
 import dev.rehearse.platform.message.Outbox;
@@ -74,6 +75,7 @@ public class Batches {
     private final Connections connections;
     private final ThreadStore threads;
     private final Caps caps;
+    private final ProjectLimits limits;
     private final Optional<ModelRef> defaultJudge;
     private final Counter started;
 
@@ -85,8 +87,10 @@ public class Batches {
             Connections connections,
             ThreadStore threads,
             Caps caps,
+            ProjectLimits limits,
             Settings settings,
             MeterRegistry meters) {
+        this.limits = limits;
         this.database = database;
         this.blobs = blobs;
         this.outbox = outbox;
@@ -190,6 +194,10 @@ public class Batches {
         String version = SuiteVersion.resolve(project, request.suite()).version;
         Map<String, ConnectionView> available = connections.available(project, request.connections());
         Suite suite = playable(project, version, request, available);
+        ProjectLimits.Standing standing = limits.of(project);
+        if (standing.exhaustedBy(0) && !suite.connections().isEmpty()) {
+            throw new Problem(402, "No batch was started: " + standing.exhaustion());
+        }
         Checks checks = Checks.of(suite, 1);
         BatchInfo info = new BatchInfo(
                 UUID.randomUUID(),

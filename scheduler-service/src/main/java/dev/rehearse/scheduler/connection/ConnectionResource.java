@@ -71,7 +71,8 @@ public class ConnectionResource {
     @ResponseStatus(201)
     @Operation(
             summary = "Add or replace a connection",
-            description = "The body is {name, kind, url, secret, concurrency, api, stream, context}.")
+            description =
+                    "The body is {name, kind, url, secret, concurrency, requests_per_minute, tokens_per_minute, api, stream, context}.")
     public ConnectionView add(byte[] body) {
         Connection connection = Connection.read(Requests.body(body));
         connections.save(caller.project(), null, connection);

@@ -18,6 +18,8 @@ public record ConnectionView(
         boolean stream,
         @Nullable Integer context,
         @Nullable String secretHeader,
+        @Nullable Integer requestsPerMinute,
+        @Nullable Integer tokensPerMinute,
         boolean stored) {
 
     static ConnectionView of(Connection connection, boolean stored) {
@@ -31,6 +33,8 @@ public record ConnectionView(
                 connection.stream(),
                 connection.context(),
                 connection.secretHeader(),
+                connection.requestsPerMinute(),
+                connection.tokensPerMinute(),
                 stored);
     }
 }

@@ -46,10 +46,11 @@ public class Connections {
     public void save(UUID project, @Nullable UUID batch, Connection connection) {
         database.update(
                 """
-                insert into scheduler.connections values (gen_random_uuid(), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::int, ?)
+                insert into scheduler.connections values (gen_random_uuid(), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::int, ?, ?::int, ?::int)
                 on conflict (project, name, batch) do update
                 set kind = excluded.kind, url = excluded.url, sealed_secret = excluded.sealed_secret, concurrency = excluded.concurrency,
-                    api = excluded.api, stream = excluded.stream, context = excluded.context, secret_header = excluded.secret_header""",
+                    api = excluded.api, stream = excluded.stream, context = excluded.context, secret_header = excluded.secret_header,
+                    requests_per_minute = excluded.requests_per_minute, tokens_per_minute = excluded.tokens_per_minute""",
                 project,
                 batch,
                 connection.name(),
@@ -60,7 +61,9 @@ public class Connections {
                 connection.api().name(),
                 connection.stream(),
                 connection.context(),
-                connection.secretHeader());
+                connection.secretHeader(),
+                connection.requestsPerMinute(),
+                connection.tokensPerMinute());
     }
 
     public Optional<Connection> find(UUID project, UUID batch, String name) {

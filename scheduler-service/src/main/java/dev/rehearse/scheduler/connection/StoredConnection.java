@@ -33,8 +33,21 @@ public class StoredConnection extends PanacheEntityBase {
     public boolean stream;
     public @Nullable Integer context;
     public @Nullable String secretHeader;
+    public @Nullable Integer requestsPerMinute;
+    public @Nullable Integer tokensPerMinute;
 
     Connection with(@Nullable String secret) {
-        return new Connection(name, kind, url, secret, concurrency, api, stream, context, secretHeader);
+        return new Connection(
+                name,
+                kind,
+                url,
+                secret,
+                concurrency,
+                api,
+                stream,
+                context,
+                secretHeader,
+                requestsPerMinute,
+                tokensPerMinute);
     }
 }

@@ -1,6 +1,7 @@
 package dev.rehearse.scheduler.project;
 
 import dev.rehearse.core.input.Field;
+import dev.rehearse.core.json.Json;
 import dev.rehearse.platform.access.Caller;
 import dev.rehearse.platform.access.Needs;
 import dev.rehearse.platform.access.Role;
@@ -12,6 +13,7 @@ import dev.rehearse.platform.db.Database;
 import dev.rehearse.platform.http.Page;
 import dev.rehearse.platform.http.Problem;
 import dev.rehearse.platform.http.Requests;
+import dev.rehearse.platform.limit.ProjectLimits;
 import dev.rehearse.platform.message.Message;
 import dev.rehearse.platform.message.Outbox;
 import dev.rehearse.platform.spend.Caps;
@@ -27,6 +29,7 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Instant;
 import java.util.UUID;
+import java.util.function.Function;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.ResponseStatus;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -36,11 +39,14 @@ import org.jspecify.annotations.Nullable;
 @RunOnVirtualThread
 @Produces(MediaType.APPLICATION_JSON)
 public class ProjectResource {
-    public record ProjectView(UUID id, String name, boolean mask, Instant createdAt) {
-        static ProjectView of(Project project) {
-            return new ProjectView(project.id, project.name, project.mask, project.createdAt);
-        }
-    }
+    public record ProjectView(
+            UUID id,
+            String name,
+            boolean mask,
+            Instant createdAt,
+            @Nullable Double workerShare,
+            @Nullable Double monthlySpend,
+            double spentThisMonth) {}
 
     private final Caller caller;
     private final Database database;
@@ -51,6 +57,7 @@ public class ProjectResource {
     private final AuditLog audit;
     private final Change change;
     private final Caps caps;
+    private final ProjectLimits limits;
 
     ProjectResource(
             Caller caller,
@@ -61,7 +68,9 @@ public class ProjectResource {
             Grants grants,
             AuditLog audit,
             Change change,
-            Caps caps) {
+            Caps caps,
+            ProjectLimits limits) {
+        this.limits = limits;
         this.caps = caps;
         this.caller = caller;
         this.database = database;
@@ -81,7 +90,7 @@ public class ProjectResource {
                         limit,
                         cursor,
                         (first, last) -> projects.range(first, last).list())
-                .map(ProjectView::of);
+                .map(this::view);
     }
 
     @POST
@@ -100,25 +109,41 @@ public class ProjectResource {
             throw new Problem(409, "There is already a project '" + name + "'.");
         }
         catalog.forget();
-        return ProjectView.of(Project.named(name).orElseThrow());
+        return view(Project.named(name).orElseThrow());
     }
 
     @POST
     @Path("{name}")
     @Needs(Role.ADMIN)
     @Operation(
-            summary = "Turn a project's masking on or off",
-            description = "The body is {mask}. It applies to what is stored from now on.")
+            summary = "Change a project's masking or limits",
+            description =
+                    "The body has any of {mask, worker_share, monthly_spend}. Only the platform's admin key may set the last two, and null lifts one.")
     public ProjectView change(String name, byte[] body) {
-        boolean mask = Requests.body(body).only("mask").get("mask").bool();
+        Field request = Requests.body(body).only("mask", "worker_share", "monthly_spend");
+        boolean limiting =
+                request.value().has("worker_share") || request.value().has("monthly_spend");
+        if (limiting && !caller.grant().everyProject()) {
+            throw new Problem(403, "Only the platform's admin key may change a project's limits.");
+        }
         return database.inTransaction(() -> {
             Project project = Project.named(Requests.parameter("name", name).label())
                     .filter(found -> caller.grant().everyProject() || found.id.equals(caller.project()))
                     .orElseThrow(() -> Problem.notFound("project", name));
-            project.mask = mask;
+            project.mask = request.get("mask").orElse(Field::bool, project.mask);
+            if (limiting) {
+                ProjectLimits.Standing before = limits.of(project.id);
+                limits.set(
+                        project.id,
+                        limit(request.get("worker_share"), Field::share, before.workerShare()),
+                        limit(request.get("monthly_spend"), Field::number, before.monthlySpend()));
+            }
             change.belongsTo(project.id);
-            change.concerns(project.name + (mask ? " (masking on)" : " (masking off)"));
-            return ProjectView.of(project);
+            change.concerns(project.name
+                    + (limiting
+                            ? " " + Json.text(request.value())
+                            : project.mask ? " (masking on)" : " (masking off)"));
+            return view(project);
         });
     }
 
@@ -139,11 +164,31 @@ public class ProjectResource {
             }
             blobs.removeProject(project.id);
             caps.removeProject(project.id);
+            limits.removeProject(project.id);
             audit.removeProject(project.id);
             change.concerns(project.name);
             outbox.add(new Message.ProjectRemoved(project.id));
             project.delete();
         });
         catalog.forget();
+    }
+
+    private static @Nullable Double limit(Field given, Function<Field, Double> read, @Nullable Double before) {
+        if (given.present() && read.apply(given) <= 0) {
+            throw given.mustBe("above 0, or null for no limit");
+        }
+        return given.value().isMissingNode() ? before : given.ifPresent(read);
+    }
+
+    private ProjectView view(Project project) {
+        ProjectLimits.Standing standing = limits.of(project.id);
+        return new ProjectView(
+                project.id,
+                project.name,
+                project.mask,
+                project.createdAt,
+                standing.workerShare(),
+                standing.monthlySpend(),
+                standing.spentThisMonth());
     }
 }

@@ -162,8 +162,7 @@ public abstract class Workshop {
                 : new Meaning(
                         "test",
                         new BatchingEmbedder(
-                                "mock",
-                                providers.embeddings("project", UUID.randomUUID(), connection(), embeddings.model())));
+                                "mock", providers.embeddings(UUID.randomUUID(), connection(), embeddings.model())));
         scene.equip(new BuiltInTools(
                 scene, premises, new SearchTool(scene, premises, template, new CodeIndexes(), meaning)));
         Agent.Model agent = (Agent.Model) scene.suite.agent();

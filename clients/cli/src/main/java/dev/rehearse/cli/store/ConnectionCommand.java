@@ -38,9 +38,18 @@ public final class ConnectionCommand {
                             description = "The environment variable that holds the secret.")
                     @Nullable
                     String keyVariable,
-            @Option(names = "--concurrency", paramLabel = "N", description = "How many calls at once. Default: 64.")
+            @Option(
+                            names = "--concurrency",
+                            paramLabel = "N",
+                            description = "How many calls at once, over all workers. Default: 64.")
                     @Nullable
                     Integer concurrency,
+            @Option(names = "--requests-per-minute", paramLabel = "N", description = "Calls wait beyond this rate.")
+                    @Nullable
+                    Integer requests,
+            @Option(names = "--tokens-per-minute", paramLabel = "N", description = "Calls wait beyond this rate.")
+                    @Nullable
+                    Integer tokens,
             @Option(
                             names = "--api",
                             paramLabel = "API",
@@ -75,6 +84,8 @@ public final class ConnectionCommand {
                 .put("url", url)
                 .put("secret", secret)
                 .put("concurrency", concurrency)
+                .put("requests_per_minute", requests)
+                .put("tokens_per_minute", tokens)
                 .put("api", api)
                 .put("stream", stream)
                 .put("context", context)

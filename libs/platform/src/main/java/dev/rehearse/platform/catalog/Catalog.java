@@ -18,6 +18,7 @@ import dev.rehearse.models.Providers;
 import dev.rehearse.platform.access.Grant;
 import dev.rehearse.platform.access.Identity;
 import dev.rehearse.platform.http.Problem;
+import dev.rehearse.platform.limit.MonthlySpend;
 import dev.rehearse.platform.outage.Unavailable;
 import dev.rehearse.platform.spend.Caps;
 import dev.rehearse.platform.spend.PricedModel;
@@ -45,12 +46,19 @@ public class Catalog {
     private final Providers providers;
     private final Caps caps;
     private final Spending spending;
+    private final MonthlySpend monthly;
     private final AsyncCache<List<Object>, Optional<?>> answers = Caffeine.newBuilder()
             .expireAfterWrite(REMEMBERED)
             .maximumSize(10_000)
             .buildAsync();
 
-    Catalog(@RestClient SchedulerClient scheduler, Providers providers, Caps caps, Spending spending) {
+    Catalog(
+            @RestClient SchedulerClient scheduler,
+            Providers providers,
+            Caps caps,
+            Spending spending,
+            MonthlySpend monthly) {
+        this.monthly = monthly;
         this.caps = caps;
         this.spending = spending;
         this.scheduler = scheduler;
@@ -102,11 +110,7 @@ public class Catalog {
     public Embedder embedder(UUID project, UUID batch, ModelRef model) {
         return new BatchingEmbedder(
                 model.toString(),
-                model(
-                        project,
-                        batch,
-                        model,
-                        connection -> providers.embeddings(project.toString(), batch, connection, model.model())));
+                model(project, batch, model, connection -> providers.embeddings(batch, connection, model.model())));
     }
 
     private ChatModel model(UUID project, UUID batch, ModelRef model, Function<Connection, ChatModel> open) {
@@ -121,7 +125,7 @@ public class Catalog {
     /** As with a model, every call says so if its connection is gone. */
     public Endpoint endpoint(UUID project, UUID batch, String name) {
         return connection(project, batch, name)
-                .map(connection -> providers.endpoint(project.toString(), batch, connection))
+                .map(connection -> providers.endpoint(batch, connection))
                 .orElseGet(() -> providers.missingEndpoint(name));
     }
 
@@ -142,7 +146,8 @@ public class Catalog {
         boolean capped = (Boolean)
                 remembered(List.of("cap", batch), () -> caps.find(batch).isPresent())
                         .orElseThrow();
-        return capped ? spending.capped(batch, priced) : priced;
+        return monthly.counted(
+                project, batch, model, capped ? spending.capped(batch, priced) : priced, price.isPresent());
     }
 
     private Optional<Connection> connection(UUID project, UUID batch, String name) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rehearse.platform.Settings;
 import dev.rehearse.platform.db.Database;
+import dev.rehearse.platform.limit.ProjectLimits;
 import dev.rehearse.platform.message.Intake;
 import dev.rehearse.platform.message.Message;
 import dev.rehearse.platform.message.Outbox;
@@ -36,6 +37,9 @@ import org.jboss.logging.Logger;
 public final class Worker {
     static final int MAX_ATTEMPTS = 3;
     private static final int OUTCOMES_PER_COMMIT = 256;
+    /** For jobs that another worker accepted or gave up. */
+    private static final Duration LOOK_PERIOD = Duration.ofMillis(250);
+
     private static final Logger LOG = Logger.getLogger(Worker.class);
 
     /** Does a job. It is called on many threads at once, and again for the same job if it throws or its process dies. */
@@ -54,6 +58,7 @@ public final class Worker {
     private final Database database;
     private final Outbox outbox;
     private final Offer offer;
+    private final ProjectLimits limits;
     private final Inbox inbox;
     private final Lease lease;
     private final io.micrometer.core.instrument.Timer timer;
@@ -66,6 +71,9 @@ public final class Worker {
     private final Loop committer;
     private final Loop heartbeat;
     private boolean claimInDoubt;
+    private long lookedAt = System.nanoTime() - LOOK_PERIOD.toNanos();
+    private Map<UUID, Double> shares = Map.of();
+    private volatile boolean sharesDue = true;
 
     Worker(
             String queue,
@@ -74,7 +82,9 @@ public final class Worker {
             Database database,
             Outbox outbox,
             Settings settings,
-            MeterRegistry meters) {
+            MeterRegistry meters,
+            ProjectLimits limits) {
+        this.limits = limits;
         this.queue = queue;
         this.handler = handler;
         this.database = database;
@@ -83,7 +93,7 @@ public final class Worker {
         this.inbox = new Inbox(database, queue);
         this.lease = new Lease(inbox, settings.lease(), offer.lastResort());
         this.timer = meters.timer("rehearse.jobs", "queue", queue);
-        this.dispatcher = new Loop(queue + "-dispatcher", Duration.ofSeconds(1), this::dispatch);
+        this.dispatcher = new Loop(queue + "-dispatcher", LOOK_PERIOD, this::dispatch);
         this.committer = new Loop(queue + "-committer", Duration.ofSeconds(1), this::commit);
         this.heartbeat = new Loop(queue + "-heartbeat", lease.beatPeriod(), this::beat);
         Gauge.builder("rehearse.jobs.backlog", inbox::backlog)
@@ -132,7 +142,7 @@ public final class Worker {
 
     private boolean beat() {
         lease.beat();
-        waiting.addAll(inbox.waitingLanes());
+        sharesDue = true;
         List<UUID> cancelled = inbox.cancelledAmong(
                 running.keySet().stream().map(Inbox.Lane::batch).toList());
         claims().filter(claim -> cancelled.contains(claim.job().batch())).forEach(Claim::cancel);
@@ -147,10 +157,18 @@ public final class Worker {
             claimInDoubt = false;
         }
         running.values().removeIf(Set::isEmpty);
+        if (lease.mayClaim() && System.nanoTime() - lookedAt >= LOOK_PERIOD.toNanos()) {
+            waiting.addAll(inbox.waitingLanes());
+            lookedAt = System.nanoTime();
+        }
         if (lease.mayClaim() && !waiting.isEmpty()) {
+            if (sharesDue || !running.keySet().containsAll(waiting)) {
+                shares = limits.workerShares();
+                sharesDue = false;
+            }
             Map<Inbox.Lane, Integer> counts = new HashMap<>();
             running.forEach((lane, claims) -> counts.put(lane, claims.size()));
-            Shares.of(offer.slots(), waiting, counts).forEach(this::claim);
+            Shares.of(offer.slots(), waiting, counts, shares).forEach(this::claim);
         }
         return false;
     }

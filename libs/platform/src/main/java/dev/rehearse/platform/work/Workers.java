@@ -2,6 +2,7 @@ package dev.rehearse.platform.work;
 
 import dev.rehearse.platform.Settings;
 import dev.rehearse.platform.db.Database;
+import dev.rehearse.platform.limit.ProjectLimits;
 import dev.rehearse.platform.message.Outbox;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
@@ -18,10 +19,12 @@ public class Workers {
     private final Database database;
     private final Outbox outbox;
     private final Settings settings;
+    private final ProjectLimits limits;
     private final MeterRegistry meters;
     private final List<Worker> started = new CopyOnWriteArrayList<>();
 
-    Workers(Database database, Outbox outbox, Settings settings, MeterRegistry meters) {
+    Workers(Database database, Outbox outbox, Settings settings, MeterRegistry meters, ProjectLimits limits) {
+        this.limits = limits;
         this.database = database;
         this.outbox = outbox;
         this.settings = settings;
@@ -33,7 +36,7 @@ public class Workers {
     }
 
     public Worker start(String queue, Worker.Offer offer, Worker.Handler handler) {
-        Worker worker = new Worker(queue, offer, handler, database, outbox, settings, meters);
+        Worker worker = new Worker(queue, offer, handler, database, outbox, settings, meters, limits);
         worker.start();
         started.add(worker);
         return worker;

@@ -20,14 +20,26 @@ class SharesTest {
     void freeSlotsGoToTheProjectThatHoldsFewest() {
         Inbox.Lane large = lane(UUID.randomUUID(), 1000);
         Inbox.Lane small = lane(UUID.randomUUID(), 1000);
-        assertThat(Shares.of(50, List.of(large, small), Map.of(large, 45))).isEqualTo(Map.of(small, 5));
+        assertThat(Shares.of(50, List.of(large, small), Map.of(large, 45), Map.of()))
+                .isEqualTo(Map.of(small, 5));
+    }
+
+    @Test
+    void aProjectStartsAlthoughAnotherHoldsEverySlotAndKeepsToItsShare() {
+        Inbox.Lane large = lane(UUID.randomUUID(), 1000);
+        Inbox.Lane small = lane(UUID.randomUUID(), 1000);
+
+        assertThat(Shares.of(50, List.of(large, small), Map.of(large, 50), Map.of()))
+                .isEqualTo(Map.of(small, 5));
+        assertThat(Shares.of(50, List.of(large, small), Map.of(), Map.of(large.project(), 0.2)))
+                .isEqualTo(Map.of(large, 10, small, 40));
     }
 
     @Test
     void manyBatchesGiveAProjectNoLargerShare() {
         UUID busy = UUID.randomUUID();
         Inbox.Lane other = lane(UUID.randomUUID(), 100);
-        assertThat(Shares.of(60, List.of(lane(busy, 100), lane(busy, 100), lane(busy, 100), other), Map.of()))
+        assertThat(Shares.of(60, List.of(lane(busy, 100), lane(busy, 100), lane(busy, 100), other), Map.of(), Map.of()))
                 .containsEntry(other, 30);
     }
 
@@ -35,10 +47,9 @@ class SharesTest {
     void anIdleWorkerFillsItsSlotsOrEveryBatch(
             @ForAll @IntRange(min = 1, max = 300) int slots,
             @ForAll @Size(min = 1, max = 6) List<@IntRange(min = 1, max = 80) Integer> widths) {
+        UUID project = UUID.randomUUID();
         Map<Inbox.Lane, Integer> granted = Shares.of(
-                slots,
-                widths.stream().map(width -> lane(UUID.randomUUID(), width)).toList(),
-                Map.of());
+                slots, widths.stream().map(width -> lane(project, width)).toList(), Map.of(), Map.of());
         assertThat(granted.values().stream().mapToInt(count -> count).sum())
                 .isEqualTo(Math.min(
                         slots, 2 * widths.stream().mapToInt(width -> width).sum()));

@@ -44,8 +44,7 @@ final class MockEmbeddings implements AutoCloseable {
         Connection connection = new Connection("mock", Connection.Kind.OPENAI, mock.url(), null, 4);
         return new Meaning(
                 scope,
-                new BatchingEmbedder(
-                        "mock/embed", providers.embeddings("project", UUID.randomUUID(), connection, "embed")));
+                new BatchingEmbedder("mock/embed", providers.embeddings(UUID.randomUUID(), connection, "embed")));
     }
 
     /** Every text that was sent and is not a query. */
