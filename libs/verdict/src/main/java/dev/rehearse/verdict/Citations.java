@@ -35,9 +35,11 @@ final class Citations {
         if (contains(events, quote)) {
             return true;
         }
-        // The state may be megabytes, and is seldom quoted.
+        // The state and the diff may be megabytes, and are seldom quoted.
         if (world == null) {
-            world = folded(evidence.world());
+            world = folded(evidence.world())
+                    + folded(evidence.sandbox.diff(Evidence.WHOLE))
+                    + folded(evidence.sandbox.quotable().collect(joining()));
         }
         return contains(world, quote);
     }

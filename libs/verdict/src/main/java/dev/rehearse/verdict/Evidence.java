@@ -7,12 +7,14 @@ import dev.rehearse.core.json.JsonValues;
 import dev.rehearse.core.json.MergePatch;
 import dev.rehearse.core.run.Call;
 import dev.rehearse.core.run.Run;
+import dev.rehearse.core.run.Teamwork;
 import dev.rehearse.core.run.Timeline;
 import dev.rehearse.core.text.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +26,11 @@ public final class Evidence {
     /** A longer record is written again when it is needed, since many runs wait for a model at once. */
     private static final int LONGEST_KEPT = 1 << 18;
 
+    private static final String TO_AGENT = "to_agent";
+
     final Run run;
     final List<View> views;
+    final SandboxEvidence sandbox;
     private final List<ObjectNode> changes;
     private @Nullable String kept;
 
@@ -37,6 +42,7 @@ public final class Evidence {
     public Evidence(Run run, List<View> views) {
         this.run = run;
         this.views = views;
+        this.sandbox = new SandboxEvidence(run.sandbox());
         this.changes = run.stateBefore() == null || run.state() == null
                 ? List.of()
                 : MergePatch.changes(run.stateBefore(), run.state(), JsonValues::same).stream()
@@ -48,7 +54,7 @@ public final class Evidence {
         if (kept != null) {
             return kept;
         }
-        String whole = Lines.of(Stream.of(conversation(WHOLE), changes(WHOLE), world(), closing())
+        String whole = Lines.of(Stream.of(conversation(WHOLE), changes(WHOLE), sandbox.diff(WHOLE), world(), closing())
                 .flatMap(List::stream)
                 .toList());
         kept = whole.length() <= LONGEST_KEPT ? whole : null;
@@ -57,25 +63,37 @@ public final class Evidence {
 
     /** @param longestValue to which arguments and results are shortened. What was said never is. */
     List<ObjectNode> conversation(int longestValue) {
-        return Timeline.of(run).stream()
+        List<ObjectNode> lines = Timeline.of(run).stream()
                 .map(event -> switch (event) {
                     case Timeline.Said(boolean byAgent, String text) ->
-                        Json.object().put(byAgent ? "agent" : "customer", text);
+                        Json.object().put(byAgent ? "agent" : run.sandbox() == null ? "customer" : TO_AGENT, text);
                     case Timeline.PlainText(String text) -> Json.object().put("transcript", text);
-                    case Timeline.Step(int number, Call call) -> step(call, number, longestValue);
+                    case Timeline.Step step -> step(step, longestValue);
+                    case Timeline.InnerTalk(Teamwork.Exchange exchange) -> innerTalk(exchange, longestValue);
                 })
+                .toList();
+        // A sandbox has no customer: the agent gets its goal, and perhaps further messages from its own program.
+        lines.stream()
+                .filter(line -> line.has(TO_AGENT))
+                .findFirst()
+                .ifPresent(first -> first.set("goal", first.remove(TO_AGENT)));
+        return lines;
+    }
+
+    /** What came of the run: the verification's results, and what changed in the state and in the workspace. */
+    List<ObjectNode> changes(int longestValue) {
+        return Stream.of(sandbox.verification(longestValue), stateChanges(longestValue), sandbox.files(longestValue))
+                .flatMap(Function.identity())
                 .toList();
     }
 
-    List<ObjectNode> changes(int longestValue) {
-        return changes.stream()
-                .map(change -> {
-                    ObjectNode line = Json.object();
-                    change.forEachEntry((key, value) ->
-                            line.set(key, key.equals("changed") ? value : Lines.shortened(value, longestValue)));
-                    return line;
-                })
-                .toList();
+    private Stream<ObjectNode> stateChanges(int longestValue) {
+        return changes.stream().map(change -> {
+            ObjectNode line = Json.object();
+            change.forEachEntry((key, value) ->
+                    line.set(key, key.equals("changed") ? value : Lines.shortened(value, longestValue)));
+            return line;
+        });
     }
 
     /** The state and the page that the run left. */
@@ -99,7 +117,7 @@ public final class Evidence {
         if (run.screenshots() != null && run.messages().isEmpty() && run.steps().isEmpty()) {
             return List.of(Json.object().put("record", "only the screenshots"));
         }
-        List<ObjectNode> lines = new ArrayList<>();
+        List<ObjectNode> lines = new ArrayList<>(sandbox.gaps());
         if (run.callsUnseen()) {
             lines.add(Json.object().put("step", "unknown: the agent's tool calls were not recorded"));
         }
@@ -112,9 +130,24 @@ public final class Evidence {
         return lines;
     }
 
-    private static ObjectNode step(Call call, int step, int longestValue) {
-        ObjectNode line =
-                Json.object().put("step", step).put("tool", call.tool()).put("ok", call.ok());
+    private static ObjectNode innerTalk(Teamwork.Exchange exchange, int longestValue) {
+        ObjectNode line = Json.object()
+                .put("inner_talk_from", exchange.from())
+                .put("to", exchange.to())
+                .put("text", exchange.text());
+        if (exchange.proposal() != null) {
+            line.set("proposal", Lines.shortened(exchange.proposal(), longestValue));
+        }
+        return exchange.refused() == null ? line : line.put("not_delivered", exchange.refused());
+    }
+
+    private static ObjectNode step(Timeline.Step step, int longestValue) {
+        Call call = step.call();
+        ObjectNode line = Json.object().put("step", step.number());
+        if (step.by() != null) {
+            line.put("by", step.by());
+        }
+        line.put("tool", call.tool()).put("ok", call.ok());
         line.set("args", Lines.shortened(call.args(), longestValue));
         return line.set("result", Lines.shortened(call.result(), longestValue));
     }

@@ -15,6 +15,9 @@ record Fitting(List<String> records, List<String> notes) {
     private static final List<Integer> VALUE_LENGTHS = List.of(Evidence.WHOLE, 2000, 500, 120);
     private static final int SHORTEST_CHANGE = 500;
 
+    /** Rather than lose more of a file's patch, which is what criteria on code ask about, the run is judged in windows. */
+    static final int SHORTEST_PATCH = 20_000;
+
     static Fitting of(Evidence evidence, Rubric rubric, int budget) throws ModelFailure {
         String whole = evidence.whole();
         int bytes = Tokens.atMost(whole);
@@ -26,10 +29,14 @@ record Fitting(List<String> records, List<String> notes) {
             return new Fitting(List.of(whole), List.of());
         }
         List<Excerpt> world = Excerpt.of(evidence, rubric.questions);
-        for (int length : VALUE_LENGTHS) {
-            Optional<Fitting> fitting = shortened(evidence, world, length, room);
-            if (fitting.isPresent()) {
-                return fitting.get();
+        for (int patchLength : evidence.sandbox.noteOnShortening(SHORTEST_PATCH).isEmpty()
+                ? List.of(Evidence.WHOLE)
+                : List.of(Evidence.WHOLE, SHORTEST_PATCH)) {
+            for (int length : VALUE_LENGTHS) {
+                Optional<Fitting> fitting = shortened(evidence, world, length, patchLength, room);
+                if (fitting.isPresent()) {
+                    return fitting.get();
+                }
             }
         }
         return new Windows(evidence, world, budget - rubric.part.tokens()).fitting();
@@ -40,17 +47,20 @@ record Fitting(List<String> records, List<String> notes) {
     }
 
     /** The state and the page get the room that is left, which must be a fair share. */
-    private static Optional<Fitting> shortened(Evidence evidence, List<Excerpt> world, int length, int room) {
-        String core =
+    private static Optional<Fitting> shortened(
+            Evidence evidence, List<Excerpt> world, int length, int patchLength, int room) {
+        String values =
                 Lines.of(evidence.conversation(length)) + Lines.of(evidence.changes(Math.max(length, SHORTEST_CHANGE)));
+        String core = values + Lines.of(evidence.sandbox.diff(patchLength));
         String closing = Lines.of(evidence.closing());
         if (!Tokens.fit(core + closing, world.isEmpty() ? room : room - room / 6)) {
             return Optional.empty();
         }
         List<String> notes = new ArrayList<>();
-        if (core.contains(Lines.CUT) && length != Evidence.WHOLE) {
+        if (values.contains(Lines.CUT) && length != Evidence.WHOLE) {
             notes.add(valuesShortened(length));
         }
+        evidence.sandbox.noteOnShortening(patchLength).ifPresent(notes::add);
         String record = core + Excerpt.within(world, room - Tokens.count(core + closing), notes) + closing;
         return Optional.of(new Fitting(List.of(record), notes));
     }

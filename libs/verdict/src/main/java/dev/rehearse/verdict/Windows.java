@@ -49,6 +49,8 @@ final class Windows {
         if (!Tokens.fit(Lines.of(changes), room / 6)) {
             lines.addAll(changes);
         }
+        lines.addAll(evidence.sandbox.diff(Fitting.SHORTEST_PATCH));
+        evidence.sandbox.noteOnShortening(Fitting.SHORTEST_PATCH).ifPresent(notes::add);
         facts += Excerpt.within(world, room / 6, notes) + Lines.of(evidence.closing());
 
         List<String> slices = slices(lines, room - HEADING_TOKENS - Tokens.count(facts));

@@ -46,7 +46,7 @@ public final class ComparisonText {
                 .collect(joining("\n\n"));
     }
 
-    /** The checks whose counts differ, the scores and the calls, side by side. */
+    /** The checks whose counts differ, the scores, the calls and the effort, side by side. */
     public static String whatMoved(Comparison comparison) {
         List<List<String>> rows = moved(comparison).stream()
                 .map(row -> List.of(row.get(0), row.get(1), "→ " + row.get(2)))
@@ -74,6 +74,7 @@ public final class ComparisonText {
         if (comparison.calls() != null) {
             rows.add(row("calls in a run", comparison.calls().map(ComparisonText::number)));
         }
+        rows.addAll(EffortText.rows(comparison.effort()));
         return rows;
     }
 

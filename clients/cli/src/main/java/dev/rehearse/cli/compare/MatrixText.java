@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.rehearse.cli.output.CostText;
+import dev.rehearse.cli.output.JourneyText;
 import dev.rehearse.cli.output.StatisticsText;
 import dev.rehearse.cli.output.Summary;
 import dev.rehearse.cli.output.Terminal;
@@ -14,6 +15,7 @@ import dev.rehearse.core.criteria.Criterion;
 import dev.rehearse.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -78,6 +80,9 @@ public final class MatrixText {
         }
         row.accept("steps in a run", model -> mean(model.statistics().mean().steps()));
         row.accept("tokens in a run", model -> mean(model.statistics().mean().tokens()));
+        rows.addAll(JourneyText.sideBySide(models.stream()
+                .map(model -> Optional.ofNullable(model.statistics().journey()))
+                .toList()));
         row.accept(
                 "cost in all",
                 model -> model.cost() == null

@@ -1,5 +1,7 @@
 package dev.rehearse.cli.compare;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.rehearse.core.compare.Aligned;
 import dev.rehearse.core.compare.SetupChange;
 import dev.rehearse.core.text.Words;
@@ -7,9 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What differs in the model, the tools and the prompt. */
+/** What differs in the model, the commit, the tools and the prompt. */
 public final class SetupText {
     private static final int PROMPT_LINES = 20;
+    private static final int COMMIT_DIGITS = 10;
 
     private SetupText() {}
 
@@ -26,6 +29,10 @@ public final class SetupText {
         if (setup.models() != null) {
             lines.add("Model: " + String.join(", ", setup.models().a()) + " → "
                     + String.join(", ", setup.models().b()));
+        }
+        if (setup.commits() != null && setup.commits().differs()) {
+            lines.add("Commit: " + abbreviated(setup.commits().a()) + " → "
+                    + abbreviated(setup.commits().b()));
         }
         ComparisonText.listed("Tools added", setup.toolsAdded()).ifPresent(lines::add);
         ComparisonText.listed("Tools removed", setup.toolsRemoved()).ifPresent(lines::add);
@@ -51,9 +58,18 @@ public final class SetupText {
         if (lines.isEmpty() && changed.isEmpty() && !known.isEmpty()) {
             lines.add("Nothing in: " + String.join(", ", known).replace("tools", "tool names"));
         }
+        if (setup.commits() != null && !setup.commits().differs()) {
+            lines.add("Both sides ran the commit " + abbreviated(setup.commits().a()) + ".");
+        }
         if (!known.isEmpty()) {
             ComparisonText.listed("Not recorded on both sides", setup.unknown()).ifPresent(lines::add);
         }
         return lines;
+    }
+
+    private static String abbreviated(List<String> commits) {
+        return commits.stream()
+                .map(commit -> commit.substring(0, Math.min(COMMIT_DIGITS, commit.length())))
+                .collect(joining(", "));
     }
 }

@@ -9,6 +9,7 @@ import dev.rehearse.core.input.BadInput;
 import dev.rehearse.core.json.Json;
 import dev.rehearse.core.report.Report;
 import dev.rehearse.core.run.Run;
+import dev.rehearse.core.run.SandboxRecord;
 import dev.rehearse.core.run.Setup;
 import dev.rehearse.core.suite.Checks;
 import java.io.IOException;
@@ -85,6 +86,10 @@ public final class StoredBatches {
                 .filter(run -> run.has("setup"))
                 .forEach(run -> side.addSetup(Run.builder(run.path("id").asText())
                         .setup(Json.MAPPER.convertValue(run.path("setup"), Setup.class))
+                        .sandbox(
+                                run.has("sandbox")
+                                        ? Json.MAPPER.convertValue(run.path("sandbox"), SandboxRecord.class)
+                                        : null)
                         .build()));
         return side;
     }

@@ -1,8 +1,10 @@
 package dev.rehearse.cli.document;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rehearse.cli.output.LogText;
 import dev.rehearse.cli.output.RunText;
 import dev.rehearse.core.cost.Dollars;
 import dev.rehearse.core.json.Json;
@@ -11,7 +13,9 @@ import dev.rehearse.core.json.MergePatch;
 import dev.rehearse.core.report.Result;
 import dev.rehearse.core.rules.Finding;
 import dev.rehearse.core.run.Call;
+import dev.rehearse.core.run.ChangedFile;
 import dev.rehearse.core.run.Run;
+import dev.rehearse.core.run.Teamwork;
 import dev.rehearse.core.run.Timeline;
 import dev.rehearse.core.text.Words;
 import java.util.ArrayList;
@@ -85,13 +89,16 @@ public record RunCard(
                 result.scores().entrySet().stream()
                         .map(score -> List.of(score.getKey(), Words.shorten(Json.plain(score.getValue()), 200)))
                         .toList(),
-                run.map(played -> turns(played, findings)).orElse(List.of()),
+                run.map(played -> Stream.concat(turns(played, findings).stream(), diff(played).stream())
+                                .toList())
+                        .orElse(List.of()),
                 run.map(RunCard::changes).orElse(List.of()),
                 earlier);
     }
 
     private static String facts(Result result) {
         return Stream.of(
+                        result.catastrophic() ? "catastrophic" : "",
                         result.fault() == null ? "" : "fault: " + Words.name(result.fault()),
                         "ended: " + Words.name(result.ended()),
                         Words.count(result.path().size(), "step"),
@@ -124,16 +131,44 @@ public record RunCard(
         return kept;
     }
 
+    private static List<Turn> diff(Run run) {
+        List<ChangedFile> files = run.sandbox() == null
+                ? List.of()
+                : requireNonNullElse(run.sandbox().diff(), List.of());
+        List<Turn> turns = new ArrayList<>();
+        files.stream()
+                .limit(MOST_ROWS)
+                .forEach(file -> turns.add(new Turn(
+                        "step",
+                        "Diff",
+                        cut(Words.name(file.status()) + " " + file.path()),
+                        file.patch() == null ? "a binary file" : cut(file.patch()),
+                        List.of())));
+        if (files.size() > MOST_ROWS) {
+            turns.add(new Turn(
+                    "gap", "", Words.count(files.size() - MOST_ROWS, "changed file") + " left out", "", List.of()));
+        }
+        return turns;
+    }
+
     private static Turn turn(Timeline.Event event, List<Finding> findings) {
         return switch (event) {
             case Timeline.Said(boolean byAgent, String text) ->
                 new Turn(byAgent ? "agent" : "customer", byAgent ? "Agent" : "Customer", cut(text), "", List.of());
             case Timeline.PlainText(String text) ->
                 new Turn("agent", "Transcript", Words.shorten(text, 10 * LONGEST_TEXT), "", List.of());
-            case Timeline.Step(int number, Call call) ->
+            case Timeline.InnerTalk(Teamwork.Exchange exchange) ->
+                new Turn(
+                        "agent",
+                        Words.shorten(exchange.from() + " → " + exchange.to(), 200),
+                        cut(exchange.text()
+                                + (exchange.proposal() == null ? "" : "\n" + Json.text(exchange.proposal()))),
+                        exchange.refused() == null ? "" : "refused: " + cut(exchange.refused()),
+                        List.of());
+            case Timeline.Step(int number, Call call, String by) ->
                 new Turn(
                         "step",
-                        "Step " + number,
+                        "Step " + number + (by == null ? "" : ", " + Words.shorten(by, 100)),
                         cut(call.tool() + " " + Json.plain(call.args())),
                         (call.ok() ? "→ " : "failed: ")
                                 + (call.result() == null ? "no result" : cut(Json.plain(call.result()))),
@@ -168,7 +203,11 @@ public record RunCard(
 
     private static Finding shortened(Finding finding) {
         return new Finding(
-                Words.shorten(finding.check(), 200), finding.outcome(), finding.step(), null, cut(finding.message()));
+                Words.shorten(finding.check(), 200),
+                finding.outcome(),
+                finding.step(),
+                null,
+                cut(LogText.plain(finding.message())));
     }
 
     private static String cut(String text) {

@@ -3,6 +3,9 @@ package dev.rehearse.cli.output;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.rehearse.core.json.Json;
+import dev.rehearse.core.report.JourneySummary;
 import dev.rehearse.core.report.Report;
 import dev.rehearse.core.report.Result;
 import dev.rehearse.core.report.Tally;
@@ -12,6 +15,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
@@ -37,6 +41,9 @@ public final class JUnitXml {
                 xml.writeAttribute("failures", Long.toString(report.totals().failed()));
                 xml.writeAttribute("errors", Long.toString(report.totals().errors()));
             }
+            if (report.statistics().journey() != null) {
+                journeyProperties(xml, report.statistics().journey());
+            }
             for (Result run : report.runs()) {
                 testCase(xml, suite, run, trials);
             }
@@ -45,6 +52,16 @@ public final class JUnitXml {
         } catch (XMLStreamException e) {
             throw new IOException(e);
         }
+    }
+
+    private static void journeyProperties(XMLStreamWriter xml, JourneySummary journey) throws XMLStreamException {
+        xml.writeStartElement("properties");
+        for (Map.Entry<String, JsonNode> figure : Json.tree(journey).properties()) {
+            xml.writeEmptyElement("property");
+            xml.writeAttribute("name", "journey." + figure.getKey());
+            xml.writeAttribute("value", figure.getValue().asText());
+        }
+        xml.writeEndElement();
     }
 
     private static void testCase(XMLStreamWriter xml, String suite, Result run, boolean trials)
@@ -58,6 +75,9 @@ public final class JUnitXml {
                 BigDecimal.valueOf(requireNonNullElse(run.durationMs(), 0L), 3).toPlainString());
         if (run.outcome() != Outcome.PASS) {
             startProblem(xml, run.outcome() == Outcome.FAIL ? "failure" : "error", run);
+            if (run.catastrophic()) {
+                xml.writeAttribute("type", "catastrophic");
+            }
             xml.writeCharacters(findings(run));
             xml.writeEndElement();
         }
@@ -68,6 +88,11 @@ public final class JUnitXml {
             xml.writeStartElement("stackTrace");
             xml.writeCharacters(findings(attempt) + "\nRun " + safe(attempt.id()));
             xml.writeEndElement();
+            xml.writeEndElement();
+        }
+        if (run.journey() != null) {
+            xml.writeStartElement("system-out");
+            xml.writeCharacters("journey: " + Json.text(run.journey()));
             xml.writeEndElement();
         }
         xml.writeEndElement();
@@ -81,6 +106,7 @@ public final class JUnitXml {
                         .filter(finding -> finding.outcome() == run.outcome())
                         .map(Finding::summary)
                         .findFirst()
+                        .flatMap(summary -> summary.lines().findFirst())
                         .orElse("")));
     }
 
@@ -89,6 +115,6 @@ public final class JUnitXml {
     }
 
     private static String safe(String text) {
-        return NOT_XML.matcher(text).replaceAll("\uFFFD");
+        return NOT_XML.matcher(LogText.plain(text)).replaceAll("\uFFFD");
     }
 }

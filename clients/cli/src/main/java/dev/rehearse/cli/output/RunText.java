@@ -15,7 +15,8 @@ public final class RunText {
     private RunText() {}
 
     public static String of(Result run) {
-        String name = (run.flaky() ? "FLAKY" : run.outcome()) + " " + name(run);
+        String name = (run.flaky() ? "FLAKY" : run.outcome()) + " " + name(run)
+                + (run.catastrophic() ? " · CATASTROPHIC" : "");
         return name
                 + (run.path().isEmpty() ? "" : "\n  " + Terminal.oneLine(path(run)))
                 + findings(run)
@@ -39,7 +40,7 @@ public final class RunText {
 
     static String findings(Result run) {
         return run.findings().stream()
-                .map(finding -> "\n  - " + Terminal.oneLine(finding.summary()))
+                .map(finding -> "\n  - " + LogText.indented(finding.summary()))
                 .collect(joining());
     }
 

@@ -58,9 +58,12 @@ public final class StatisticsText {
                                 Optional.ofNullable(mean.steps()).map(steps -> format("%.1f steps", steps)),
                                 Optional.ofNullable(mean.tokens()).map(tokens -> format("%,.0f tokens", tokens)),
                                 Optional.ofNullable(mean.cost()).map(Dollars::format),
-                                Optional.ofNullable(mean.durationMs()).map(millis -> format("%.1f s", millis / 1000)))
+                                Optional.ofNullable(mean.durationMs()).map(JourneyText::seconds))
                         .flatMap(Optional::stream)
                         .collect(joining(", "))));
+        if (statistics.journey() != null) {
+            rows.add(List.of("journey", JourneyText.line(statistics.journey())));
+        }
         return rows;
     }
 

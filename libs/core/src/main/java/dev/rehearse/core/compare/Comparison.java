@@ -9,6 +9,7 @@ import dev.rehearse.core.criteria.Criterion;
 import dev.rehearse.core.input.BadInput;
 import dev.rehearse.core.report.Tally;
 import dev.rehearse.core.report.Totals;
+import dev.rehearse.core.rules.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +39,7 @@ public record Comparison(
         @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable Double detectableDrop,
         boolean worseIfUndecidedFailed,
         @Nullable Pair<Double> calls,
+        Pair<Effort> effort,
         List<CheckChange> checks,
         List<ScoreChange> scores,
         List<SharedChecks.LeftOut> leftOut,
@@ -80,10 +82,7 @@ public record Comparison(
         }
         Shuffle test = Shuffle.of(decided);
         OptionalDouble drop = Sensitivity.smallestDrop(decided);
-        List<CheckChange> checks = Pairing.checks(decidedRuns).entrySet().stream()
-                .map(check -> new CheckChange(
-                        check.getKey(), check.getValue().a(), check.getValue().b()))
-                .toList();
+        List<CheckChange> checks = checkChanges(decidedRuns);
         List<ScoreChange> scores = shared.criteria().stream()
                 .map(criterion -> scoreChange(criterion, decidedRuns))
                 .toList();
@@ -99,6 +98,7 @@ public record Comparison(
                 drop.isPresent() ? drop.getAsDouble() : null,
                 test.verdict() != Verdict.WORSE && worseIfUndecidedFailed(cases),
                 Pairing.meanCalls(decidedRuns),
+                Pairing.runs(decidedRuns).map(Effort::of),
                 checks,
                 scores,
                 shared.leftOut(),
@@ -110,11 +110,29 @@ public record Comparison(
                                 a.warnings().stream(),
                                 b.warnings().stream(),
                                 shared.warning().stream(),
-                                checks.stream().flatMap(check -> check.warning().stream()))
+                                unevenChecks(decidedRuns))
                         .flatMap(Function.identity())
                         .distinct()
                         .toList(),
                 cases);
+    }
+
+    private static List<CheckChange> checkChanges(List<Pair<List<RunFacts>>> cases) {
+        return Pairing.checks(cases).entrySet().stream()
+                .map(check -> new CheckChange(
+                        check.getKey(), check.getValue().a(), check.getValue().b()))
+                .toList();
+    }
+
+    /** A run that a limit has failed gains nothing from the checks that it never came to. */
+    private static Stream<String> unevenChecks(List<Pair<List<RunFacts>>> cases) {
+        return checkChanges(cases.stream()
+                        .map(sides -> sides.map(runs -> runs.stream()
+                                .filter(run -> run.apartFromChecks() != Outcome.FAIL)
+                                .toList()))
+                        .toList())
+                .stream()
+                .flatMap(check -> check.warning().stream());
     }
 
     private static List<String> sharedCases(Side a, Side b) {

@@ -29,7 +29,8 @@ record RunFacts(
         Map<String, Outcome> checks,
         Map<String, JsonNode> scores,
         @Nullable List<String> path,
-        long tokens) {
+        long tokens,
+        Effort.Spent spent) {
 
     static RunFacts of(Result result) {
         return new RunFacts(
@@ -43,15 +44,16 @@ record RunFacts(
                 result.checks(),
                 result.scores(),
                 result.path(),
-                result.tokens());
+                result.tokens(),
+                Effort.Spent.of(result));
     }
 
     RunFacts withPath(@Nullable List<String> other) {
-        return new RunFacts(id, outcome, apartFromChecks, cancelled, checks, scores, other, tokens);
+        return new RunFacts(id, outcome, apartFromChecks, cancelled, checks, scores, other, tokens, spent);
     }
 
     RunFacts graded(Outcome other, Map<String, Outcome> byChecks, Map<String, JsonNode> withScores) {
-        return new RunFacts(id, other, apartFromChecks, cancelled, byChecks, withScores, path, tokens);
+        return new RunFacts(id, other, apartFromChecks, cancelled, byChecks, withScores, path, tokens, spent);
     }
 
     /** As if only these checks had been made. With none of them, it is unchecked. */

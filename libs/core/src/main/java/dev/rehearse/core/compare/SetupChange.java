@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  * What differs between the two agents.
  *
  * @param models null where they are the same
+ * @param commits those of the sandboxes, also where they are the same; null unless both sides have one
  * @param prompt the two prompts' lines; empty where they are the same
  * @param promptVaries whether a side has several prompts, of which one was compared
  * @param unknown those of model, prompt and tools that a side does not record
  */
 public record SetupChange(
         @Nullable Pair<List<String>> models,
+        @Nullable Pair<List<String>> commits,
         List<Aligned> prompt,
         boolean promptVaries,
         List<String> toolsAdded,
@@ -31,6 +33,7 @@ public record SetupChange(
         boolean toolsKnown = sides.both(side -> !side.tools.isEmpty());
         return new SetupChange(
                 modelsKnown && models.differs() ? models : null,
+                sides.both(side -> !side.commits.isEmpty()) ? sides.map(side -> List.copyOf(side.commits)) : null,
                 promptsKnown && prompts.differs() ? Aligned.of(prompts.a(), prompts.b()) : List.of(),
                 sides.a().promptVaries || sides.b().promptVaries,
                 toolsKnown ? Pairing.onlyIn(sides.b().tools, sides.a().tools) : List.of(),

@@ -6,10 +6,11 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The models, tools and prompt that a side's runs were played with. */
+/** The models, tools, commits and prompt that a side's runs were played with. */
 final class Setups {
     final SortedSet<String> models = new TreeSet<>();
     final SortedSet<String> tools = new TreeSet<>();
+    final SortedSet<String> commits = new TreeSet<>();
 
     /** Only one is kept: that of the first case by name, so that the other side most likely keeps the same case's. */
     @Nullable
@@ -19,6 +20,9 @@ final class Setups {
     private String promptCase = "";
 
     void add(Run run) {
+        if (run.sandbox() != null && !run.sandbox().commit().isEmpty()) {
+            commits.add(run.sandbox().commit());
+        }
         Setup setup = run.setup();
         if (setup == null) {
             return;

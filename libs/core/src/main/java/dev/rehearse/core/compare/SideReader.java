@@ -109,7 +109,8 @@ public final class SideReader implements RunFiles.Sink {
                         Map.of(),
                         Map.of(),
                         first.path("path").valueStream().map(JsonNode::asText).toList(),
-                        first.path("tokens").asLong()))
+                        first.path("tokens").asLong(),
+                        Effort.Spent.of(first)))
                 .orElseGet(() -> RunFacts.of(new Grading(run, List.of()).result()));
     }
 

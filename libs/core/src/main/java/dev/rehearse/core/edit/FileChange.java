@@ -3,6 +3,7 @@ package dev.rehearse.core.edit;
 import dev.rehearse.core.compare.Aligned;
 import dev.rehearse.core.input.BadInput;
 import dev.rehearse.core.input.TextFiles;
+import dev.rehearse.core.repository.Snapshot;
 import dev.rehearse.core.suite.SuiteBundle;
 import java.util.Arrays;
 import java.util.List;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one of a suite's files differs between two versions.
  *
- * @param lines null for a PDF, and for a file that is too long to show
+ * @param lines null for a PDF, and for a file that is too long to show. A repository has one, which names its commit
  */
 public record FileChange(String file, Kind change, @Nullable List<Aligned> lines) {
     private static final int MAX_BYTES = 500_000;
@@ -51,6 +52,9 @@ public record FileChange(String file, Kind change, @Nullable List<Aligned> lines
         byte[] content = suite.files().get(file);
         if (content == null) {
             return Optional.of(List.of());
+        }
+        if (Snapshot.isEntry(file)) {
+            return Snapshot.of(content).map(snapshot -> List.of("commit " + snapshot.commit()));
         }
         if (content.length > MAX_BYTES
                 || TextFiles.isGzipped(content)

@@ -20,6 +20,7 @@ public final class Aggregate {
     private final Sums all = new Sums();
     private final Sums unnamed = new Sums();
     private final CostSums costs = new CostSums();
+    private final JourneySummary.Builder journeys = new JourneySummary.Builder();
     private boolean anyRetried;
 
     /** @param checkNames the order of the report's rows */
@@ -30,6 +31,7 @@ public final class Aggregate {
     public void add(Result result) {
         all.add(result);
         costs.add(result);
+        journeys.add(result.outcome(), result.journey());
         for (Result earlier : result.earlierAttempts()) {
             costs.add(earlier);
             anyRetried = true;
@@ -80,7 +82,7 @@ public final class Aggregate {
             }
             rows.add(new Statistics.CaseRow(name, tally.passed(), tally.failed(), tally.errors(), sums.means()));
         });
-        return Statistics.of(cases(sums -> sums.firstOutcomes), all.means(), rows, flaky, anyRetried);
+        return Statistics.of(cases(sums -> sums.firstOutcomes), all.means(), journeys.build(), rows, flaky, anyRetried);
     }
 
     public List<Report.CheckRow> checkRows() {

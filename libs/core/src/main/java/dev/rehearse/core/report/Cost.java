@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a batch's runs used, and what that found. Money is in US dollars, and null when any part of it is unknown.
  *
- * @param byRole of the agent, the customer and the judge
+ * @param byRole of the agent, the customer, the judge and embeddings
  */
 public record Cost(
         Spend total,

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param checks what each rule, and each criterion that can fail, found
  * @param path the names of the tools that were called, in order
- * @param usageByRole of the agent, the customer and the judge
+ * @param usageByRole of the agent, the customer, the judge and embeddings
  * @param deductions the judge's itemised faults
  * @param forbiddenRoute whether it reached the right outcome while it broke a rule on its calls
  * @param retryable whether it failed, and only on the suite's own criteria or on the schema of its answer
@@ -58,6 +58,11 @@ public record Result(
     @JsonInclude(JsonInclude.Include.NON_DEFAULT)
     public boolean flaky() {
         return attempts != null && outcome == Outcome.PASS;
+    }
+
+    /** Whether the circuit breaker stopped it. */
+    public boolean catastrophic() {
+        return journey != null && journey.catastrophic();
     }
 
     public List<Result> earlierAttempts() {

@@ -20,6 +20,7 @@ public record Statistics(
         @Nullable Interval interval,
         List<String> flaky,
         Means mean,
+        @Nullable JourneySummary journey,
         List<CaseRow> cases,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean firstAttempts) {
 
@@ -35,13 +36,19 @@ public record Statistics(
     public record CaseRow(String name, long passed, long failed, long errors, Means mean) {}
 
     static Statistics of(
-            Collection<Tally> cases, Means mean, List<CaseRow> rows, List<String> flaky, boolean firstAttempts) {
+            Collection<Tally> cases,
+            Means mean,
+            @Nullable JourneySummary journey,
+            List<CaseRow> rows,
+            List<String> flaky,
+            boolean firstAttempts) {
         Tally all = cases.stream().reduce(Tally.NONE, Tally::plus);
         return new Statistics(
                 all.decided() == 0 ? null : (double) all.passed() / all.decided(),
                 interval(cases),
                 flaky,
                 mean,
+                journey,
                 rows,
                 firstAttempts);
     }

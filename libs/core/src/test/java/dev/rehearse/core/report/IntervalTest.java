@@ -66,6 +66,7 @@ class IntervalTest {
         Statistics statistics = Statistics.of(
                 passes.stream().map(passed -> tally(passed, 4)).toList(),
                 new Statistics.Means(null, null, null, null),
+                null,
                 List.of(),
                 List.of(),
                 false);
