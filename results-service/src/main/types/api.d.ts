@@ -35,6 +35,57 @@ type Deduction = {
   region?: Region;
 };
 
+type Usage = { input_tokens: number; output_tokens: number; cost?: number };
+
+type ChangedFile = {
+  path: string;
+  status: "added" | "modified" | "deleted";
+  added: number;
+  removed: number;
+  patch?: string;
+};
+
+type Verified = {
+  name: string;
+  command: string;
+  outcome: Outcome;
+  message?: string;
+  tests: { name: string; outcome: Outcome; message?: string }[];
+  output: string;
+  duration_ms: number;
+};
+
+type ApiCall = {
+  during: "agent" | "verification";
+  method: string;
+  path: string;
+  query: Json;
+  operation?: string;
+  body: Json;
+  status: number;
+  response?: Json;
+};
+
+type SandboxRecord = {
+  commit: string;
+  ready_ms: number;
+  hidden_files: number;
+  diff?: ChangedFile[];
+  ignored: string[];
+  requests: ApiCall[];
+  verification: Verified[];
+};
+
+type ToolUse = Record<
+  "tokens" | "searches" | "reads" | "blind_guesses" | "repeated_reads" | "oversized_reads" | "failed_calls",
+  number
+>;
+type Journey = ToolUse & { time_ms: number; burn_rate: number; calls: number; catastrophic: boolean };
+type JourneySummary = ToolUse & { runs: number; catastrophic: number; resolution_ms?: number; peak_burn_rate: number };
+
+type Exchange = { from: string; to: string; text: string; proposal?: Json; refused?: string };
+type Teamwork = { members: { name: string; model: string; usage: Usage; steps: number[] }[]; exchanges: Exchange[] };
+
 type Result = {
   id: string;
   case: string;
@@ -49,6 +100,7 @@ type Result = {
   tokens: number;
   cost?: number;
   deductions?: Deduction[];
+  journey?: Journey;
   started_at?: string;
   duration_ms?: number;
   notes?: string[];
@@ -78,6 +130,9 @@ type StoredRun = Result & {
   messages?: { role: string }[];
   screenshots?: string[];
   next_attempt?: string;
+  sandbox?: SandboxRecord;
+  team?: Teamwork;
+  end_detail?: string;
 };
 
 type Progress = {

@@ -1,6 +1,5 @@
 package dev.rehearse.system;
 
-import org.junit.jupiter.api.condition.EnabledIf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Coding CLIs are played by a small script, whose first argument names its habit. */
@@ -207,18 +207,20 @@ class CommandAgentTest {
     }
 
     @Test
-void aCommandThatNeverEndsIsStoppedAtItsTimeLimit() throws Exception {
-assertRun(play(BY_HABIT + "limits: {time: 1s}", "hangs").get("hangs"), "fail", "limit of 1s");
-}
+    void aCommandThatNeverEndsIsStoppedAtItsTimeLimit() throws Exception {
+        assertRun(play(BY_HABIT + "limits: {time: 1s}", "hangs").get("hangs"), "fail", "limit of 1s");
+    }
 
-@Test
-void aPromptThatTheCommandWouldNotGetIsRefused() throws Exception {
-Path suite = Files.writeString(repository.resolve("suite.yaml"), SANDBOX + "agent: {command: [cli, '{{goal}}'], prompt: Be brief.}\ncases: [{goal: Fix it.}]");
+    @Test
+    void aPromptThatTheCommandWouldNotGetIsRefused() throws Exception {
+        Path suite = Files.writeString(
+                repository.resolve("suite.yaml"),
+                SANDBOX + "agent: {command: [cli, '{{goal}}'], prompt: Be brief.}\ncases: [{goal: Fix it.}]");
 
-assertThat(shell.run("validate", suite.toString()).err()).contains("Give it {{prompt}}");
-}
+        assertThat(shell.run("validate", suite.toString()).err()).contains("Give it {{prompt}}");
+    }
 
-@Test
+    @Test
     void whatIsNotTheAgentsDoingOrCannotBeSeenIsAnError() throws Exception {
         provider.model("overflows", TOO_LONG)
                 .model("filtered", Reply.completion(Messages.of("assistant", ""), "content_filter"));

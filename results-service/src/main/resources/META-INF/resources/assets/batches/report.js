@@ -3,7 +3,9 @@ import { LiveBatch } from "../ui/batch.js";
 import { Await, Notice } from "../ui/feedback.js";
 import { count, dollars, number, percent } from "../ui/format.js";
 import { html } from "../ui/html.js";
+import { Catastrophic, JOURNEY_FIGURES } from "../ui/journey.js";
 import { Card, Figures, Page, Table } from "../ui/layout.js";
+import { uncoloured } from "../ui/log.js";
 import { Badge, Counts, passRate } from "../ui/marks.js";
 import { href } from "../ui/router.js";
 
@@ -16,8 +18,8 @@ import { href } from "../ui/router.js";
  * @property {boolean} done
  * @property {"pass" | "fail" | "inconclusive"} gate
  * @property {Tally & {runs: number, tokens: number, flaky?: number}} totals
- * @property {{pass_rate?: number, interval?: {low: number, high: number}, mean: {steps?: number}}} statistics
- * @property {{total: {cost: number | null}}} [cost]
+ * @property {{pass_rate?: number, interval?: {low: number, high: number}, mean: {steps?: number}, journey?: JourneySummary}} statistics
+ * @property {{total: {cost: number | null}, by_role: Record<string, {tokens: number}>}} [cost]
  * @property {(Tally & {name: string})[]} checks
  * @property {string[]} warnings
  * @property {string[]} problems
@@ -54,7 +56,7 @@ function Summary({ report, onDone }) {
         `95% interval ${percent(statistics.interval.low)} to ${percent(statistics.interval.high)}`,
     },
     { name: "Steps a run", value: statistics.mean.steps === undefined ? "–" : number(statistics.mean.steps) },
-    { name: "Cost", value: dollars(report.cost?.total.cost), note: count(totals.tokens, "token") },
+    { name: "Cost", value: dollars(report.cost?.total.cost), note: tokensByRole(report) },
   ];
   return html`
     <${Page}
@@ -68,12 +70,29 @@ function Summary({ report, onDone }) {
       ${!!totals.flaky && html`<${Notice} tone="error">${count(totals.flaky, "run")} passed only on a retry.<//>`}
       ${
         report.done
-          ? html`<${Figures} of=${figures} /><${Checks} checks=${report.checks} /><${Faults} report=${report} />`
+          ? html`<${Figures} of=${figures} /><${Checks} checks=${report.checks} /><${Faults} report=${report} />
+<${Journeys} of=${statistics.journey} />`
           : html`<${Card} title="Under way"><${LiveBatch} id=${batch} onDone=${onDone} /><//>`
       }
     <//>
   `;
 }
+
+/** @param {Report} report */
+function tokensByRole({ totals, cost }) {
+  const roles = Object.entries(cost?.by_role ?? {}).map(([role, { tokens }]) => `${role} ${number(tokens)}`);
+  return count(totals.tokens, "token") + (roles.length > 1 ? `: ${roles.join(", ")}` : "");
+}
+
+/** @param {{of?: JourneySummary}} props */
+const Journeys = ({ of }) =>
+  of &&
+  html`<${Card} title="The journey">
+    <${Figures} of=${[
+      ...Object.entries(JOURNEY_FIGURES).map(([name, figure]) => ({ name, value: figure(of) })),
+      { name: "Agent's tokens a run", value: number(of.tokens) },
+    ]} />
+  <//>`;
 
 /** @param {{checks: Report["checks"]}} props */
 const Checks = ({ checks }) =>
@@ -105,11 +124,14 @@ function Faults({ report: { batch, runs, totals } }) {
           (run) =>
             html`<tr>
               <th scope="row"><a href=${href(`/runs/${run.id}`, { batch })}>${run.case}</a></th>
-              <td><${Badge} of=${run.outcome} /></td>
+              <td><${Badge} of=${run.outcome} /><${Catastrophic} run=${run} /></td>
               <td>
                 ${run.findings
                   .slice(0, 3)
-                  .map((finding) => html`<div><b>${finding.check}</b>: ${finding.message.slice(0, 300)}</div>`)}
+                  .map(
+                    (finding) =>
+                      html`<div class="finding"><b>${finding.check}</b>: ${uncoloured(finding.message).slice(0, 300).split("\n", 4).join("\n")}</div>`,
+                  )}
               </td>
             </tr>`,
         )}

@@ -4,6 +4,7 @@ import { html } from "../ui/html.js";
 import { Card, Figures, Table } from "../ui/layout.js";
 import { Badge, Counts, Diff } from "../ui/marks.js";
 import { href } from "../ui/router.js";
+import { Effort } from "./effort.js";
 
 /**
  * @typedef {{scored: number, mean?: number, counts?: Record<string, number>}} Scores
@@ -13,12 +14,13 @@ import { href } from "../ui/router.js";
  * @property {number} p_value
  * @property {Pair<number>} [pass_rate]
  * @property {Pair<number>} [calls]
+ * @property {Pair<import("./effort.js").Spent>} effort
  * @property {number | null} detectable_drop
  * @property {boolean} worse_if_undecided_failed
  * @property {(Pair<Tally> & {name: string})[]} checks
  * @property {(Pair<Scores> & {name: string, type: string})[]} scores
  * @property {{name: string, reason: string}[]} left_out
- * @property {{models?: Pair<string[]>, prompt: Aligned[], tools_added: string[], tools_removed: string[]}} setup
+ * @property {{models?: Pair<string[]>, commits?: Pair<string[]>, prompt: Aligned[], tools_added: string[], tools_removed: string[]}} setup
  * @property {string[]} only_in_a
  * @property {string[]} only_in_b
  * @property {string[]} problems
@@ -77,6 +79,7 @@ export function Comparison({ of, batches }) {
           )}
       <//>
     <//>
+    <${Effort} ...${of.effort} />
     <${Setup} of=${of.setup} />
   `;
 }
@@ -155,8 +158,10 @@ function Cases({ cases, batches }) {
 }
 
 /** @param {{of: Compared["setup"]}} props */
-function Setup({ of: { models, prompt, tools_added, tools_removed } }) {
+function Setup({ of: { models, commits, prompt, tools_added, tools_removed } }) {
+  const [before, after] = [commits?.a, commits?.b].map((side) => side?.map((id) => id.slice(0, 10)).join(", "));
   const lines = [
+    commits && (before === after ? `Both sides ran the commit ${before}.` : `Commit: ${before} → ${after}`),
     models && `Model: ${models.a.join(", ")} → ${models.b.join(", ")}`,
     tools_added.length > 0 && `Tools added: ${tools_added.join(", ")}`,
     tools_removed.length > 0 && `Tools removed: ${tools_removed.join(", ")}`,

@@ -1,5 +1,6 @@
 import { dollars, number, percent, plain } from "../ui/format.js";
 import { html } from "../ui/html.js";
+import { Catastrophic } from "../ui/journey.js";
 import { Table } from "../ui/layout.js";
 import { Badge, Time, passRate } from "../ui/marks.js";
 import { href } from "../ui/router.js";
@@ -105,6 +106,7 @@ function outcomeCell(row) {
   const retry = row.flaky || row.retry_outcome === "pass" ? "flaky" : (row.attempts || row.retry_outcome) && "retried";
   return html`<td class="outcome">
     <${Badge} of=${row.outcome}>${row.outcome === "skipped" ? "unchecked" : row.outcome}<//>
+    <${Catastrophic} run=${row} />
     ${retry && html` <span class="badge error" title=${retry === "flaky" ? "It passed only on a retry" : "It was played again"}>${retry}</span>`}
     ${causes && html` <small class="soft" title=${causes}>${causes}</small>`}
   </td>`;

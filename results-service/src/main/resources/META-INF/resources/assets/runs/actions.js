@@ -15,7 +15,7 @@ export function RunActions({ run }) {
     useMay("editor") &&
     html`
       <button onClick=${() => setOpen(() => JudgeAgain)}>Judge again</button>
-      ${run.messages?.some((message) => message.role === "user") && html`<button onClick=${() => setOpen(() => MakeCase)}>Make it a case</button>`}
+      ${!run.sandbox && run.messages?.some((message) => message.role === "user") && html`<button onClick=${() => setOpen(() => MakeCase)}>Make it a case</button>`}
       <${Removal} remove=${remove} />
       ${Open && html`<${Open} run=${run} onClose=${() => setOpen(undefined)} />`}
     `

@@ -1,24 +1,27 @@
 import { Notice } from "../ui/feedback.js";
-import { plain } from "../ui/format.js";
+import { count, plain, pretty } from "../ui/format.js";
 import { html } from "../ui/html.js";
-import { Card } from "../ui/layout.js";
+import { Card, Fold } from "../ui/layout.js";
+import { uncoloured } from "../ui/log.js";
 import { Badge } from "../ui/marks.js";
+import { highlighted, quotesOf } from "./quotes.js";
 
 /**
  * @typedef {{tool: string, args: Json, result?: Json, ok: boolean}} Call
- * @typedef {{speaker: string, text: string} | {step: number, call: Call}} Moment
- * @typedef {{check: string, quote: string}} Quote
+ * @typedef {{speaker: string, text: string} | {step: number, call: Call, speaker?: string} | {exchange: Exchange}} Moment
+ * @typedef {import("./quotes.js").Quote} Quote
  */
 
 const LONG = 400;
 
 /** @param {{run: StoredRun, timeline: Moment[]}} props */
 export function Conversation({ run, timeline }) {
-  const quotes = [
-    ...(run.deductions ?? []),
-    ...Object.entries(run.judging?.scores ?? {}).map(([check, { quote }]) => ({ check, quote })),
-  ].flatMap(({ check, quote }) => (quote?.trim() ? [{ check, quote }] : []));
-  return html`<${Card} title="Conversation">
+  const quotes = quotesOf(run);
+  // A team's own messages have their diagram.
+  const outward = timeline.flatMap((moment) => ("exchange" in moment ? [] : [moment]));
+  const goal = run.sandbox && outward.find((moment) => "text" in moment && moment.speaker === "customer");
+  const asker = (/** @type {Moment} */ moment) => (moment === goal ? "goal" : goal ? "input" : "customer");
+  return html`<${Card} title=${run.sandbox ? "Goal and steps" : "Conversation"}>
     ${
       run.setup?.prompt &&
       html`<details>
@@ -29,11 +32,11 @@ export function Conversation({ run, timeline }) {
     ${run.calls_unseen && html`<${Notice} tone="error">The agent's tool calls could not be seen.<//>`}
     ${timeline.length === 0 && html`<p class="soft">Nothing of this conversation is stored.</p>`}
     <ol class="timeline">
-      ${timeline.map((moment) =>
+      ${outward.map((moment) =>
         "step" in moment
           ? html`<${Step} ...${moment} run=${run} quotes=${quotes} />`
           : html`<li class="line ${moment.speaker}">
-              <span class="speaker">${moment.speaker}</span>
+              <span class="speaker">${moment.speaker === "customer" ? asker(moment) : moment.speaker}</span>
               <p class="said">
                 ${moment.text ? highlighted(moment.text, quotes) : html`<i class="soft">An empty reply</i>`}
               </p>
@@ -43,25 +46,23 @@ export function Conversation({ run, timeline }) {
   <//>`;
 }
 
-/** @param {{step: number, call: Call, run: StoredRun, quotes: Quote[]}} props */
-function Step({ step, call, run, quotes }) {
+/** @param {{step: number, call: Call, speaker?: string, run: StoredRun, quotes: Quote[]}} props */
+function Step({ step, call, speaker, run, quotes }) {
   const pinned = [...run.findings, ...(run.deductions ?? [])].filter((fault) => fault.step === step);
-  const result = call.result === undefined ? "no result" : plain(call.result);
-  const shown = html`<pre>→ ${highlighted(result, quotes)}</pre>`;
+  const result = call.result === undefined ? "no result" : uncoloured(plain(call.result));
+  const [args, blocks] = apart(call.args);
   return html`<li id="step-${step}" class="line step">
-    <span class="speaker">step ${step}</span>
+    <span class="speaker">step ${step}${speaker && html` <b>${speaker}</b>`}</span>
     <div class=${pinned.length > 0 ? "call faulted" : "call"}>
       <div class="check">
-        <code><b>${call.tool}</b> ${highlighted(plain(call.args), quotes)}</code>
+        <code><b>${call.tool}</b> ${highlighted(args, quotes)}</code>
         ${!call.ok && html`<${Badge} of="error">call failed<//>`}
       </div>
+      ${blocks.map(([name, text]) => html`<${Fold} open=${text.length <= LONG} summary="${name}: ${size(text)}">${() => block(text, quotes)}<//>`)}
       ${
         result.length > LONG
-          ? html`<details>
-            <summary class="soft">A long result</summary>
-            ${shown}
-          </details>`
-          : shown
+          ? html`<${Fold} summary="A long result: ${size(pretty(call.result))}">${() => block(pretty(call.result), quotes)}<//>`
+          : html`<pre>→ ${highlighted(result, quotes)}</pre>`
       }
       ${pinned.map(
         (fault) =>
@@ -74,25 +75,24 @@ function Step({ step, call, run, quotes }) {
 }
 
 /**
- * Marks what the judge quoted, whatever its spacing and letter case.
+ * Takes out the arguments that have several lines, such as a file's content, since JSON would run those together.
+ * @param {Json} args
+ * @returns {[string, [string, string][]]}
+ */
+function apart(args) {
+  const entries = args && typeof args === "object" && !Array.isArray(args) ? Object.entries(args) : [];
+  const blocks = /** @type {[string, string][]} */ (
+    entries.filter(([, value]) => typeof value === "string" && value.includes("\n"))
+  );
+  const others = entries.filter(([name]) => !blocks.some(([taken]) => taken === name));
+  return [blocks.length === 0 ? plain(args) : others.length === 0 ? "" : plain(Object.fromEntries(others)), blocks];
+}
+
+/** @param {string} text */
+const size = (text) => count(text.trimEnd().split("\n").length, "line");
+
+/**
  * @param {string} text
  * @param {Quote[]} quotes
  */
-function highlighted(text, quotes) {
-  if (quotes.length === 0) return text;
-  const longestFirst = quotes.toSorted((one, other) => other.quote.length - one.quote.length);
-  const patterns = longestFirst.map(({ quote }) =>
-    quote
-      .trim()
-      .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
-      .replace(/\s+/g, "\\s+"),
-  );
-  const parts = [];
-  let from = 0;
-  for (const found of text.matchAll(new RegExp(`(${patterns.join(")|(")})`, "gi"))) {
-    const { check } = longestFirst[found.slice(1).findIndex(Boolean)];
-    parts.push(text.slice(from, found.index), html`<mark title="Quoted for ${check}">${found[0]}</mark>`);
-    from = found.index + found[0].length;
-  }
-  return [...parts, text.slice(from)];
-}
+const block = (text, quotes) => html`<pre class="log" tabindex="0">${highlighted(uncoloured(text), quotes)}</pre>`;

@@ -2,13 +2,19 @@ import { useApi } from "../ui/api.js";
 import { Await, Notice } from "../ui/feedback.js";
 import { count, dollars, duration, plain } from "../ui/format.js";
 import { html } from "../ui/html.js";
+import { Catastrophic } from "../ui/journey.js";
 import { Card, Page } from "../ui/layout.js";
-import { Badge, Time } from "../ui/marks.js";
+import { WithLog } from "../ui/log.js";
+import { Badge, Time, worstFirst } from "../ui/marks.js";
 import { at, href, useQuery, withQuery } from "../ui/router.js";
 import { RunActions } from "./actions.js";
 import { Conversation } from "./conversation.js";
+import { WorkspaceDiff } from "./diff.js";
+import { JourneyFigures, Requests, SandboxFacts } from "./sandbox.js";
 import { Scores } from "./scores.js";
 import { Screenshots } from "./screenshots.js";
+import { Members, Sequence } from "./team.js";
+import { Verification } from "./verification.js";
 
 /**
  * @typedef {{path: string, before?: Json, after?: Json}} Change
@@ -34,6 +40,8 @@ export default function RunPage({ path: [id] }) {
 
 /** @param {Story} props */
 function Run({ run, timeline, changes, verdicts }) {
+  const { sandbox, journey, team } = run;
+  const conversed = timeline.length > 0 || !run.screenshots;
   const facts = [
     `trial ${run.trial}`,
     run.setup?.model,
@@ -44,21 +52,27 @@ function Run({ run, timeline, changes, verdicts }) {
   ].filter(Boolean);
   const lead = html`<span class="row">
     <${Badge} of=${run.outcome}>${run.fault ? `error of the ${run.fault}` : run.outcome}<//>
+    <${Catastrophic} run=${run} />
     <span><${Time} of=${run.started_at} exact /> · ${facts.join(" · ")}</span>
   </span>`;
   const above = html`<a href=${href("/results", { suite: run.suite })}>${run.suite}</a>${" / "}<a href=${href("/results", { batch: run.batch })}>this batch</a>`;
   return html`
     <${Page} title=${run.case} above=${above} lead=${lead} actions=${html`<${RunActions} run=${run} />`}>
       <${OtherVerdicts} run=${run} verdicts=${verdicts} />
+      ${journey && html`<${JourneyFigures} run=${run} journey=${journey} />`}
       <div class="run">
         <div class="stack">
-          ${(timeline.length > 0 || !run.screenshots) && html`<${Conversation} run=${run} timeline=${timeline} />`}
+          ${sandbox && html`<${Verification} checks=${sandbox.verification} /><${WorkspaceDiff} run=${run} files=${sandbox.diff} />`}
+          ${team && html`<${Sequence} run=${run} team=${team} timeline=${timeline} />`}
+          ${conversed && html`<${Conversation} run=${run} timeline=${timeline} />`}
           <${Screenshots} run=${run} />
         </div>
         <div class="stack">
           <${Checks} run=${run} />
           <${Scores} run=${run} />
-          ${(timeline.length > 0 || !run.screenshots) && html`<${Changes} run=${run} changes=${changes} />`}
+          ${team && html`<${Members} ...${team} />`}
+          ${sandbox && html`<${SandboxFacts} ...${sandbox} /><${Requests} requests=${sandbox.requests} />`}
+          ${(sandbox ? changes.length > 0 : conversed) && html`<${Changes} run=${run} changes=${changes} />`}
           <${Notes} notes=${[...(run.notes ?? []), ...(run.judging?.notes ?? [])]} />
         </div>
       </div>
@@ -114,21 +128,19 @@ function Checks({ run }) {
     ...Object.fromEntries(run.findings.map((finding) => [finding.check, finding.outcome])),
     ...run.checks,
   };
-  const worstFirst = ["fail", "error", "pass", "skipped"].flatMap((wanted) =>
-    Object.entries(outcomes).filter(([, outcome]) => outcome === wanted),
-  );
+  const checks = worstFirst(Object.entries(outcomes).map(([name, outcome]) => ({ name, outcome })));
   return html`<${Card} title="Checks">
-    ${worstFirst.length === 0 && html`<p class="soft">This run was stored with nothing to check it against.</p>`}
+    ${checks.length === 0 && html`<p class="soft">This run was stored with nothing to check it against.</p>`}
     <ul class="checks">
-      ${worstFirst.map(
-        ([name, outcome]) =>
+      ${checks.map(
+        ({ name, outcome }) =>
           html`<li>
             <div class="check"><b>${name}</b><${Badge} of=${outcome} /></div>
             ${run.findings
               .filter((finding) => finding.check === name)
               .map(
                 ({ step, message }) =>
-                  html`<p class="soft why">${step && html`<a href="#step-${step}">Step ${step}</a>: `}${message}</p>`,
+                  html`<${WithLog} of=${message}>${step && html`<a href="#step-${step}">Step ${step}</a>: `}<//>`,
               )}
           </li>`,
       )}

@@ -10,6 +10,13 @@ import { bound, isMapping, list } from "./values.js";
 const MAX_DOCUMENTS = 5;
 const NEW_HTTP = { body: { session: "{{session}}", text: "{{message}}" }, reply: "body.answer" };
 
+/** @param {any} agent */
+function beyondTheForm(agent) {
+  if (agent === "local" || agent.local) return "A function in the program that starts the batch.";
+  if (agent.command) return "A command that runs in the sandbox.";
+  return agent.team && "A team of agents.";
+}
+
 /** @param {SetPart} part */
 export function AgentPart(part) {
   const { agent = {} } = part.draft.suite;
@@ -19,10 +26,11 @@ export function AgentPart(part) {
     otherKind.current = agent;
     part.change("suite.agent", { ...other, exit_tool: agent.exit_tool });
   };
+  const fixed = beyondTheForm(agent);
   return html`<${Card} title="Agent">
     ${
-      agent === "local" || agent.local
-        ? html`<p class="soft">A function in the program that starts the batch. Change that in the YAML.</p>`
+      fixed
+        ? html`<p class="soft">${fixed} Change that in the YAML.</p>`
         : html`<${Input} label="What is tested" value=${agent.http ? "http" : "model"} onChange=${switchKind}
             options=${[
               ["model", "A model with a prompt"],

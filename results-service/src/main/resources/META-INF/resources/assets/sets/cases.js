@@ -12,17 +12,21 @@ export function CasesPart({ draft, change }) {
   const cases = list(draft.suite.cases);
   /** @type {(index: number, ...replacement: unknown[]) => void} */
   const replace = (index, ...replacement) => change("suite.cases", withItem(cases, index, ...replacement));
+  const sandboxed = Boolean(draft.suite.sandbox);
   const found = cases.findIndex((entry) => entry.threads?.ids);
   const picks = found < 0 ? cases.length : found;
   /** @param {string[]} ids */
   const pick = (ids) => (ids.length ? replace(picks, withValue(cases[picks], "threads.ids", ids)) : replace(picks));
   return html`
-    <${Card} title="Threads">
+    ${
+      !sandboxed &&
+      html`<${Card} title="Threads">
       <p class="soft">Real conversations with customers. Each one that you pick is replayed against the agent, as a case.</p>
       <${ThreadPicker} picked=${list(cases[picks]?.threads.ids).map(String)} onChange=${pick} field=${cases.length ? `cases[${picks}].threads` : "cases"} />
-    <//>
-    <${Card} title="Cases" actions=${html`<button type="button" onClick=${() => replace(cases.length, { says: [""] })}>Add a case</button>`}>
-      <p class="soft">Conversations that you write yourself.</p>
+    <//>`
+    }
+    <${Card} title="Cases" actions=${html`<button type="button" onClick=${() => replace(cases.length, sandboxed ? {} : { says: [""] })}>Add a case</button>`}>
+      <p class="soft">${sandboxed ? "Goals for the agent, each in a sandbox of its own." : "Conversations that you write yourself."}</p>
       ${cases.map(
         (entry, index) =>
           index !== picks &&
@@ -30,7 +34,7 @@ export function CasesPart({ draft, change }) {
         ${
           entry.threads || entry.file
             ? html`<p>${sourceOf(entry)}</p>`
-            : html`<${TypedCase} entry=${entry} field="cases[${index}]" onChange=${(/** @type {unknown} */ edited) => replace(index, edited)} />`
+            : html`<${TypedCase} entry=${entry} sandboxed=${sandboxed} field="cases[${index}]" onChange=${(/** @type {unknown} */ edited) => replace(index, edited)} />`
         }
         <button type="button" class="quiet remove" aria-label="Remove case ${index + 1}" onClick=${() => replace(index)}>Remove</button>
       </fieldset>`,
@@ -47,8 +51,8 @@ function sourceOf({ file, threads }) {
   return `A case for each ${threads.latest ? `of the latest ${threads.latest} threads` : "stored thread"}${threads.tag ? ` with the tag ${threads.tag}` : ""}.`;
 }
 
-/** @param {{entry: any, field: string, onChange: (entry: unknown) => void}} props */
-function TypedCase({ entry, field, onChange }) {
+/** @param {{entry: any, sandboxed: boolean, field: string, onChange: (entry: unknown) => void}} props */
+function TypedCase({ entry, sandboxed, field, onChange }) {
   const says = list(entry.says);
   const unseen = Object.keys(entry).filter((key) => !SHOWN.includes(key));
   /** @param {string} key */
@@ -57,7 +61,8 @@ function TypedCase({ entry, field, onChange }) {
   return html`
     <div class="columns">
       <${Input} label="Name of the case" field="${field}.name" value=${entry.name} onChange=${setter("name")} />
-      <${Input} label="Customer's goal" field="${field}.goal" value=${entry.goal} onChange=${setter("goal")} rows="1" hint="Optional. The customer's model pursues it after the lines." />
+      <${Input} label=${sandboxed ? "Goal" : "Customer's goal"} field="${field}.goal" value=${entry.goal} onChange=${setter("goal")} rows=${sandboxed ? 3 : 1}
+        hint=${sandboxed ? "What the agent is told to do." : "Optional. The customer's model pursues it after the lines."} />
     </div>
     ${says.map(
       (line, index) => html`<div class="line">
@@ -67,7 +72,7 @@ function TypedCase({ entry, field, onChange }) {
     </div>`,
     )}
     <div class="row">
-      <button type="button" onClick=${() => setLines([...says, ""])}>Add a line</button>
+      ${!sandboxed && html`<button type="button" onClick=${() => setLines([...says, ""])}>Add a line</button>`}
       ${unseen.length > 0 && html`<span class="soft">It keeps its own ${unseen.join(", ")}.</span>`}
     </div>
   `;

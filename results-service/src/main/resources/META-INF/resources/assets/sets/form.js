@@ -58,7 +58,7 @@ function Editor({ source, connections, criteria }) {
         ${!source && html`<${Input} label="Name" ...${bound(part, "name")} hint="Its results are filed under it, so it cannot be changed later." />`}
         <${AgentPart} ...${part} />
         <${CasesPart} ...${part} />
-        <${CustomerPart} ...${part} />
+        ${!draft.suite.sandbox && html`<${CustomerPart} ...${part} />`}
         <${Judging} part=${part} sets=${criteria} own=${typeof base?.suite.criteria === "object" ? base.suite.criteria : undefined} />
         <${Card} title="How often"><div class="columns">
           <${Frequency} ...${part} />
@@ -117,7 +117,12 @@ function refuseGaps(suite) {
   const cases = list(suite.cases);
   if (cases.length === 0)
     throw new ApiError(400, { field: "cases", cause: "Pick at least one thread, or add a case below." });
-  if (!suite.criteria && !suite.rules && !cases.some((entry) => entry.rules)) {
+  if (
+    !suite.criteria &&
+    !suite.rules &&
+    !suite.sandbox?.verify &&
+    !cases.some((entry) => entry.rules || entry.verify)
+  ) {
     throw new ApiError(400, { field: "criteria", cause: "Choose criteria, or no run could ever fail." });
   }
 }

@@ -46,3 +46,6 @@ export const plain = (value) => (typeof value === "string" ? value : JSON.string
 
 /** @param {string} name such as no_clear_change */
 export const words = (name) => name.replaceAll("_", " ");
+
+/** @param {Json | undefined} value */
+export const pretty = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));

@@ -1,4 +1,4 @@
-import { html, useEffect, useId, useRef } from "./html.js";
+import { html, useEffect, useId, useRef, useState } from "./html.js";
 
 /** @param {{title: string, lead?: Children, above?: Children, actions?: Children, children: Children}} props */
 export function Page({ title, lead, above, actions, children }) {
@@ -99,4 +99,18 @@ export function Dialog({ title, onClose, children }) {
       <button type="button" class="quiet close" aria-label="Close" onClick=${onClose}>✕</button>
     </dialog>
   `;
+}
+
+/**
+ * Its content is made only once it is opened.
+ * @param {{summary: Children, open?: boolean, children: () => Children}} props
+ */
+export function Fold({ summary, open = false, children }) {
+  const [isOpen, setOpen] = useState(open);
+  /** @param {{currentTarget: HTMLDetailsElement}} event */
+  const follow = ({ currentTarget }) => setOpen(currentTarget.open);
+  return html`<details open=${isOpen} onToggle=${follow}>
+    <summary class="soft">${summary}</summary>
+    ${isOpen && children()}
+  </details>`;
 }

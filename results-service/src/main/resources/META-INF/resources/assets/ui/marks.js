@@ -8,6 +8,13 @@ const SIGNS = { pass: "✓", fail: "✕", error: "!", skipped: "–" };
 export const Badge = ({ of, children }) =>
   html`<span class="badge ${of}"><span aria-hidden="true">${SIGNS[of]}</span>${children ?? of}</span>`;
 
+/**
+ * @template {{outcome: Outcome}} T
+ * @param {T[]} items
+ */
+export const worstFirst = (items) =>
+  ["fail", "error", "pass", "skipped"].flatMap((wanted) => items.filter(({ outcome }) => outcome === wanted));
+
 /** @param {{of?: string, exact?: boolean}} props */
 export const Time = ({ of, exact }) =>
   of && html`<time datetime=${of} title=${new Date(of).toString()}>${exact ? moment(of) : relative(of)}</time>`;
