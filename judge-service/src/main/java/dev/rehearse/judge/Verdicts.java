@@ -12,6 +12,7 @@ import dev.rehearse.platform.evaluation.Questions;
 import dev.rehearse.platform.message.Intake;
 import dev.rehearse.platform.message.Message;
 import dev.rehearse.platform.outage.Outages;
+import dev.rehearse.platform.telemetry.RunStep;
 import dev.rehearse.platform.work.Claim;
 import dev.rehearse.platform.work.Job;
 import dev.rehearse.platform.work.Worker;
@@ -84,6 +85,7 @@ public class Verdicts {
     private Message judge(Claim claim) throws InterruptedException {
         Job job = claim.job();
         Message.RunPlayed played = (Message.RunPlayed) Json.read(job.message(), Message.class);
+        RunStep.isAbout(played.id());
         Transcripts.Fetched fetched = Outages.outlast(() -> transcripts.fetch(job.project(), played.transcript()));
         return room.holding(fetched.unreadBytes(), () -> judge(claim, played, fetched.transcript()));
     }

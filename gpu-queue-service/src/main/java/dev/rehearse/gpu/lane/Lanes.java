@@ -8,6 +8,7 @@ import dev.rehearse.platform.blob.Screenshots;
 import dev.rehearse.platform.catalog.Catalog;
 import dev.rehearse.platform.db.Database;
 import dev.rehearse.platform.outage.Loop;
+import dev.rehearse.platform.telemetry.QueueMeters;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.annotation.Priority;
@@ -30,10 +31,18 @@ public class Lanes {
     private final Loop keeper = new Loop("gpu-lanes", Duration.ofMillis(500), this::tend);
     private final Loop sweeper;
 
-    Lanes(Database database, Settings settings, Jobs jobs, Rulings rulings, Catalog catalog, Screenshots screenshots) {
+    Lanes(
+            Database database,
+            Settings settings,
+            Jobs jobs,
+            Rulings rulings,
+            Catalog catalog,
+            Screenshots screenshots,
+            QueueMeters meters) {
         this.database = database;
         this.settings = settings;
-        this.tools = new Sitting.Tools(jobs, rulings, catalog, screenshots, settings.vision());
+        this.tools =
+                new Sitting.Tools(jobs, rulings, catalog, screenshots, settings.vision(), meters.attemptsAt("gpu"));
         this.sweeper = new Loop("gpu-sweeper", Duration.ofMinutes(1), jobs::sweep);
     }
 

@@ -19,6 +19,8 @@ import dev.rehearse.platform.Settings;
 import dev.rehearse.platform.blob.Screenshots;
 import dev.rehearse.platform.catalog.Catalog;
 import dev.rehearse.platform.outage.Outages;
+import dev.rehearse.platform.telemetry.QueueMeters;
+import dev.rehearse.platform.telemetry.RunStep;
 import dev.rehearse.verdict.Evidence;
 import dev.rehearse.verdict.View;
 import java.time.Duration;
@@ -37,7 +39,13 @@ final class Sitting implements Gate {
     private static final Logger LOG = Logger.getLogger(Sitting.class);
 
     /** What every sitting needs. */
-    record Tools(Jobs jobs, Rulings rulings, Catalog catalog, Screenshots screenshots, Settings.Vision settings) {}
+    record Tools(
+            Jobs jobs,
+            Rulings rulings,
+            Catalog catalog,
+            Screenshots screenshots,
+            Settings.Vision settings,
+            QueueMeters.Attempts attempts) {}
 
     private final Tools tools;
     private final Job job;
@@ -57,9 +65,12 @@ final class Sitting implements Gate {
 
     /** @param before the sitting that was begun before this one, which goes first */
     void hold(@Nullable Sitting before) throws InterruptedException {
+        QueueMeters.Attempt measured = tools.attempts().begin(job.due().run().batch(), job::id, job.attempts());
+        RunStep.isAbout(job.due().id());
         try {
             attempt(before);
         } catch (RuntimeException | Error e) {
+            measured.step().failed(e);
             LOG.errorf(
                     e,
                     "Attempt %d at the screenshots of run %s failed",
@@ -72,6 +83,7 @@ final class Sitting implements Gate {
                 }
             });
         } finally {
+            measured.end();
             if (before != null) {
                 // One that needed no model must not let the next overtake the one before.
                 before.entered.await();

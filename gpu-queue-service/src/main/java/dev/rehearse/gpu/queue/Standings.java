@@ -3,8 +3,10 @@ package dev.rehearse.gpu.queue;
 import dev.rehearse.core.json.Json;
 import dev.rehearse.platform.db.Database;
 import dev.rehearse.platform.evaluation.Evaluation;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
+import dev.rehearse.platform.telemetry.QueueMeters;
+import dev.rehearse.platform.telemetry.StoreGauges;
+import io.micrometer.core.instrument.Tags;
+import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How the queue stands, as one project may see it. */
 @Singleton
+@Startup
 public class Standings {
     private static final int MOST_LISTED = 100;
 
@@ -55,14 +58,13 @@ public class Standings {
 
     private final Database database;
 
-    Standings(Database database, MeterRegistry meters) {
+    Standings(Database database, StoreGauges gauges) {
         this.database = database;
-        Gauge.builder(
-                        "rehearse.jobs.backlog",
-                        () -> database.query("select count(*) from gpu.jobs where " + Jobs.OPEN, row -> row.getLong(1))
-                                .getFirst())
-                .tag("queue", "gpu")
-                .register(meters);
+        gauges.watch(
+                QueueMeters.DEPTH,
+                Tags.of("queue", "gpu"),
+                "select count(*), extract(epoch from now() - min(queued_at) filter (where not started)) from gpu.jobs where "
+                        + Jobs.OPEN);
     }
 
     public Optional<Ticket> ticket(UUID project, UUID id) {

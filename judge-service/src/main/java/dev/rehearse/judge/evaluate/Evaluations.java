@@ -19,6 +19,8 @@ import dev.rehearse.platform.message.Outbox;
 import dev.rehearse.platform.message.Span;
 import dev.rehearse.platform.message.TimedIds;
 import dev.rehearse.platform.outage.Coalescer;
+import dev.rehearse.platform.telemetry.RunStep;
+import dev.rehearse.platform.telemetry.RunTraces;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.List;
 import java.util.UUID;
@@ -32,6 +34,7 @@ class Evaluations {
     private final Transcripts transcripts;
     private final Screenshots screenshots;
     private final QueuedAnswers queue;
+    private final RunTraces traces;
     private final Coalescer<Outbox.Letter, Boolean> commits;
 
     Evaluations(
@@ -40,6 +43,7 @@ class Evaluations {
             Transcripts transcripts,
             Screenshots screenshots,
             QueuedAnswers queue,
+            RunTraces traces,
             Database database,
             Outbox outbox) {
         this.examiner = examiner;
@@ -47,6 +51,7 @@ class Evaluations {
         this.transcripts = transcripts;
         this.screenshots = screenshots;
         this.queue = queue;
+        this.traces = traces;
         this.commits = new Coalescer<>("evaluate-commits", letters -> {
             database.transact(() -> outbox.add(letters));
             return letter -> true;
@@ -54,12 +59,18 @@ class Evaluations {
     }
 
     Evaluation evaluate(UUID project, Field body, BooleanSupplier hungUp) throws InterruptedException {
+        UUID id = TimedIds.next();
+        try (RunStep unused = traces.begin("evaluate", null, () -> id)) {
+            return evaluate(project, id, body, hungUp);
+        }
+    }
+
+    private Evaluation evaluate(UUID project, UUID id, Field body, BooleanSupplier hungUp) throws InterruptedException {
         List<Picture> pictures = Picture.listed(body.get("screenshots")).stream()
                 .map(Picture::read)
                 .toList();
         Field masked = questions.masked(project, body, "screenshots");
         EvaluateRequest request = new EvaluateRequest(masked);
-        UUID id = TimedIds.next();
         Run told = request.run(id);
         Checks checks = questions.checks(project, masked, "evaluate", !pictures.isEmpty());
         Run run = pictures.isEmpty()

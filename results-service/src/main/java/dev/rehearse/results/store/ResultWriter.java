@@ -10,11 +10,10 @@ import dev.rehearse.core.report.Result;
 import dev.rehearse.core.report.Tally;
 import dev.rehearse.core.rules.Outcome;
 import dev.rehearse.core.text.Hashes;
-import dev.rehearse.core.text.Words;
 import dev.rehearse.platform.db.Database;
 import dev.rehearse.platform.message.Message;
-import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +24,11 @@ import java.util.stream.Stream;
 @Singleton
 class ResultWriter {
     private final Database database;
-    private final MeterRegistry meters;
+    private final Receipts receipts;
 
-    ResultWriter(Database database, MeterRegistry meters) {
+    ResultWriter(Database database, Receipts receipts) {
         this.database = database;
-        this.meters = meters;
+        this.receipts = receipts;
     }
 
     /** @param runs of one batch, so with one suite and one schema */
@@ -45,14 +44,15 @@ class ResultWriter {
         List<Traits> traits = runs.stream()
                 .map(judged -> Traits.of(judged.result(), judged.schema(), judged.judging()))
                 .toList();
-        List<Outcome> added = database.query(
+        Instant storing = Instant.now();
+        List<Map.Entry<String, Outcome>> added = database.query(
                 """
                 insert into results.results (project, batch, suite, first, schema, run_index, id, started_at, outcome, calls, tokens, transcript, measures, result, judging, attempt, retryable, %1$s)
                 select ?, ?, ?, ?, ?, run_index, id, started_at, outcome, calls, tokens, transcript, measures, result, judging, attempt, retryable, %2$s
                 from unnest(?, ?::uuid[], ?::timestamptz[], ?, ?, ?, ?, ?::jsonb[], ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                     as judged (run_index, id, started_at, outcome, calls, tokens, transcript, measures, result, judging, attempt, retryable, %1$s)
-                on conflict do nothing returning outcome""".formatted(Traits.COLUMNS, Traits.VALUES),
-                row -> Outcome.valueOf(row.getString(1)),
+                on conflict do nothing returning id, outcome""".formatted(Traits.COLUMNS, Traits.VALUES),
+                row -> Map.entry(row.getString(1), Outcome.valueOf(row.getString(2))),
                 Stream.concat(
                                 Stream.<Object>of(
                                         project,
@@ -91,9 +91,8 @@ class ResultWriter {
                                         Database.column(results, Result::retryable, Boolean[]::new)),
                                 Traits.arrays(traits))
                         .toArray());
-        added.forEach(outcome -> meters.counter("rehearse.results", "outcome", Words.name(outcome))
-                .increment());
-        return added.stream().map(Tally::of).reduce(Tally.NONE, Tally::plus);
+        receipts.note(batch, runs, added.stream().map(Map.Entry::getKey).toList(), storing);
+        return added.stream().map(Map.Entry::getValue).map(Tally::of).reduce(Tally.NONE, Tally::plus);
     }
 
     private static String measures(Result result) {

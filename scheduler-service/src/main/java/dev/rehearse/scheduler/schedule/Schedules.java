@@ -27,11 +27,13 @@ public class Schedules {
             "select s.project, s.suite, s.schedule, s.paused, s.due, s.problem from scheduler.schedules s ";
 
     /** A command's batch and a backtest have a set's name too, but they do not hold up its schedule. */
+    public static final String STARTABLE = """
+            not paused and not exists (select from scheduler.batches b
+                where b.project = s.project and b.suite = s.suite and not finished and not attended and request_hash <> '')""";
+
     private static final String DUE = """
-            join scheduler.projects p on p.id = s.project
-            where not paused and due <= now() and not exists (select from scheduler.batches b
-                where b.project = s.project and b.suite = s.suite and not finished and not attended and request_hash <> '')
-            order by due limit 1 for update of s skip locked for key share of p skip locked""";
+            join scheduler.projects p on p.id = s.project where due <= now() and %s
+            order by due limit 1 for update of s skip locked for key share of p skip locked""".formatted(STARTABLE);
 
     private final Database database;
     private final Outbox outbox;

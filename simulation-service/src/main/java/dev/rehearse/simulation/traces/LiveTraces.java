@@ -7,6 +7,7 @@ import dev.rehearse.core.traces.TracedTurns;
 import dev.rehearse.platform.db.Database;
 import dev.rehearse.platform.outage.Coalescer;
 import dev.rehearse.platform.outage.Outages;
+import dev.rehearse.platform.telemetry.TraceIds;
 import jakarta.inject.Singleton;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -23,8 +24,6 @@ import java.util.function.Function;
 /** The traces of runs that are being played. Runs can be interrupted, so other threads do their SQL. */
 @Singleton
 public class LiveTraces {
-    /** Marks a trace as a played run's, so that it never becomes a run of its own. The rest of an id is random. */
-    private static final String MARK = "7e4ea75e11fe00";
 
     private static final Duration LOOK_EVERY = Duration.ofMillis(100);
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -44,11 +43,11 @@ public class LiveTraces {
     }
 
     static boolean isLive(String traceId) {
-        return traceId.startsWith(MARK);
+        return traceId.startsWith(TraceIds.MARK);
     }
 
     public Trace begin(UUID project) {
-        return new Trace(new Key(project, MARK + randomHex(9)));
+        return new Trace(new Key(project, TraceIds.MARK + randomHex(9)));
     }
 
     /** One attempt at one run. */

@@ -47,6 +47,7 @@ public record Checks(
         Gate gate,
         List<String> tools,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean afresh) {
+    public static final String CANCELLED = "the batch was cancelled before this run was scored";
 
     public Checks(
             String name,
@@ -113,7 +114,7 @@ public record Checks(
     /** For a run whose batch was cancelled before a judge had scored it. */
     public Result cancelled(Run run) {
         return start(run)
-                .erred(Fault.PLATFORM, "run", "the batch was cancelled before this run was scored")
+                .erred(Fault.PLATFORM, "run", CANCELLED)
                 .unjudged(criteria)
                 .result();
     }

@@ -23,6 +23,7 @@ import dev.rehearse.platform.outage.Unavailable;
 import dev.rehearse.platform.spend.Caps;
 import dev.rehearse.platform.spend.PricedModel;
 import dev.rehearse.platform.spend.Spending;
+import dev.rehearse.platform.telemetry.ObservedModel;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.ws.rs.ProcessingException;
 import jakarta.ws.rs.WebApplicationException;
@@ -142,7 +143,8 @@ public class Catalog {
     private ChatModel metered(UUID project, UUID batch, ModelRef model, Connection connection, ChatModel plain) {
         Optional<Price> price = remembered(List.of("prices", project), () -> scheduler.prices(project))
                 .flatMap(table -> ((PriceTable) table).of(model));
-        PricedModel priced = new PricedModel(model, plain, price.orElse(null), connection.concurrency());
+        PricedModel priced =
+                new PricedModel(model, new ObservedModel(model, plain), price.orElse(null), connection.concurrency());
         boolean capped = (Boolean)
                 remembered(List.of("cap", batch), () -> caps.find(batch).isPresent())
                         .orElseThrow();

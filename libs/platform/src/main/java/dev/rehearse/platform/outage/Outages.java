@@ -1,5 +1,6 @@
 package dev.rehearse.platform.outage;
 
+import io.micrometer.core.instrument.Metrics;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
@@ -46,6 +47,7 @@ public final class Outages {
 
     /** Thousands of runs may be waiting, and one line every few seconds says it all. */
     public static void note(Unavailable outage) {
+        Metrics.counter("rehearse.outages", "of", outage.label()).increment();
         long last = LAST_LOGGED.get();
         if (System.nanoTime() - last > TimeUnit.SECONDS.toNanos(5)
                 && LAST_LOGGED.compareAndSet(last, System.nanoTime())) {

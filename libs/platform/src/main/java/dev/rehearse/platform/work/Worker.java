@@ -11,8 +11,7 @@ import dev.rehearse.platform.message.Outbox;
 import dev.rehearse.platform.message.Span;
 import dev.rehearse.platform.outage.Loop;
 import dev.rehearse.platform.outage.Outages;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
+import dev.rehearse.platform.telemetry.QueueMeters;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,7 +23,6 @@ import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -61,7 +59,7 @@ public final class Worker {
     private final ProjectLimits limits;
     private final Inbox inbox;
     private final Lease lease;
-    private final io.micrometer.core.instrument.Timer timer;
+    private final QueueMeters.Attempts attempts;
 
     private final Map<Inbox.Lane, Set<Claim>> running = new ConcurrentHashMap<>();
     private final Set<Inbox.Lane> waiting = ConcurrentHashMap.newKeySet();
@@ -82,7 +80,7 @@ public final class Worker {
             Database database,
             Outbox outbox,
             Settings settings,
-            MeterRegistry meters,
+            QueueMeters meters,
             ProjectLimits limits) {
         this.limits = limits;
         this.queue = queue;
@@ -92,16 +90,10 @@ public final class Worker {
         this.offer = offer;
         this.inbox = new Inbox(database, queue);
         this.lease = new Lease(inbox, settings.lease(), offer.lastResort());
-        this.timer = meters.timer("rehearse.jobs", "queue", queue);
+        this.attempts = meters.workerOn(queue, () -> claims().count());
         this.dispatcher = new Loop(queue + "-dispatcher", LOOK_PERIOD, this::dispatch);
         this.committer = new Loop(queue + "-committer", Duration.ofSeconds(1), this::commit);
         this.heartbeat = new Loop(queue + "-heartbeat", lease.beatPeriod(), this::beat);
-        Gauge.builder("rehearse.jobs.backlog", inbox::backlog)
-                .tag("queue", queue)
-                .register(meters);
-        Gauge.builder("rehearse.jobs.running", () -> claims().count())
-                .tag("queue", queue)
-                .register(meters);
     }
 
     /**
@@ -197,8 +189,9 @@ public final class Worker {
     }
 
     private void work(Claim claim) {
-        long start = System.nanoTime();
         Job job = claim.job();
+        QueueMeters.Attempt attempt =
+                attempts.begin(job.batch(), () -> Span.runId(job.batch(), job.index()), job.attempts());
         try {
             Message outcome = job.attempts() < MAX_ATTEMPTS
                     ? handler.work(claim)
@@ -209,10 +202,15 @@ public final class Worker {
             done.add(new Done(claim, Outbox.Letter.of(outcome)));
             committer.wake();
         } catch (InterruptedException | RuntimeException | Error e) {
-            LOG.errorf(e, "Attempt %d at run %s failed", job.attempts() + 1, Span.runId(job.batch(), job.index()));
+            attempt.step().failed(e);
+            LOG.errorf(
+                    e,
+                    "Attempt %d at run %s failed",
+                    job.attempts() + 1,
+                    attempt.step().run());
             retry(claim);
         }
-        timer.record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
+        attempt.end();
     }
 
     private void retry(Claim claim) {

@@ -4,7 +4,7 @@ import dev.rehearse.platform.Settings;
 import dev.rehearse.platform.db.Database;
 import dev.rehearse.platform.limit.ProjectLimits;
 import dev.rehearse.platform.message.Outbox;
-import io.micrometer.core.instrument.MeterRegistry;
+import dev.rehearse.platform.telemetry.QueueMeters;
 import io.quarkus.runtime.ShutdownEvent;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
@@ -20,10 +20,10 @@ public class Workers {
     private final Outbox outbox;
     private final Settings settings;
     private final ProjectLimits limits;
-    private final MeterRegistry meters;
+    private final QueueMeters meters;
     private final List<Worker> started = new CopyOnWriteArrayList<>();
 
-    Workers(Database database, Outbox outbox, Settings settings, MeterRegistry meters, ProjectLimits limits) {
+    Workers(Database database, Outbox outbox, Settings settings, QueueMeters meters, ProjectLimits limits) {
         this.limits = limits;
         this.database = database;
         this.outbox = outbox;
