@@ -9,6 +9,7 @@ export default [
   // Playwright reads what a fixture needs from its first parameter, which must be a pattern even when empty.
   { files: ["**/*.ts"], rules: { "no-empty-pattern": ["error", { allowObjectPatternsAsParameters: true }] } },
   { files: ["examples/receipts/app/*.js", "examples/coupon-shop/app/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["bench/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
     files: ["results-service/**/*.js", "examples/*/app/public/*.js"],
     languageOptions: {
