@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Tells a dialogue of a trace's operations, in the order of time. */
@@ -19,7 +20,7 @@ final class Playback {
         AGENT_ENDS
     }
 
-    private record Moment(long time, Phase phase, Runnable action) {}
+    private record Moment(long time, Phase phase, Operation of, Runnable action) {}
 
     private final SpanTree tree;
     private final Dialogue dialogue = new Dialogue();
@@ -31,6 +32,11 @@ final class Playback {
     }
 
     static Dialogue of(SpanTree tree) {
+        return of(tree, source -> {});
+    }
+
+    /** @param eachStep is told, for each step in order, which span first showed it */
+    static Dialogue of(SpanTree tree, Consumer<TraceSpan> eachStep) {
         Playback playback = new Playback(tree);
         tree.all(Operation.Kind.TOOL).forEach(playback::addTool);
         tree.all(Operation.Kind.MODEL).forEach(playback::addModel);
@@ -41,20 +47,26 @@ final class Playback {
                     .forEach(playback::addAgent);
         }
         playback.moments.sort(Comparator.comparingLong(Moment::time).thenComparing(Moment::phase));
-        playback.moments.forEach(moment -> moment.action().run());
+        int told = 0;
+        for (Moment moment : playback.moments) {
+            moment.action().run();
+            for (; told < playback.dialogue.steps().size(); told++) {
+                eachStep.accept(moment.of().span);
+            }
+        }
         return playback.dialogue;
     }
 
     private void addTool(Operation tool) {
         Phase ends = tool.span.end() > tool.span.start() ? Phase.TOOL_ENDS : Phase.INSTANT_TOOL_ENDS;
-        moments.add(new Moment(tool.span.start(), Phase.TOOL_STARTS, () -> dialogue.start(tool)));
-        moments.add(new Moment(Math.max(tool.span.start(), tool.span.end()), ends, () -> dialogue.end(tool)));
+        moments.add(new Moment(tool.span.start(), Phase.TOOL_STARTS, tool, () -> dialogue.start(tool)));
+        moments.add(new Moment(Math.max(tool.span.start(), tool.span.end()), ends, tool, () -> dialogue.end(tool)));
     }
 
     /** Its output counts from its start, since the model knew of no result that came back later. */
     private void addModel(Operation model) {
         Predicate<Part> kept = servesTool(model) ? part -> !(part instanceof Part.Text) : part -> true;
-        moments.add(new Moment(model.span.start(), Phase.MODEL_STARTS, () -> {
+        moments.add(new Moment(model.span.start(), Phase.MODEL_STARTS, model, () -> {
             dialogue.read(Parts.input(model.attributes()).stream().filter(kept).toList());
             dialogue.write(
                     Parts.output(model.attributes()).stream().filter(kept).toList());
@@ -64,9 +76,15 @@ final class Playback {
     /** Where the models' spans hold no content, the agent's own may still tell what it was asked and answered. */
     private void addAgent(Operation agent) {
         moments.add(new Moment(
-                agent.span.start(), Phase.AGENT_STARTS, () -> dialogue.read(texts(Parts.input(agent.attributes())))));
+                agent.span.start(),
+                Phase.AGENT_STARTS,
+                agent,
+                () -> dialogue.read(texts(Parts.input(agent.attributes())))));
         moments.add(new Moment(
-                agent.span.end(), Phase.AGENT_ENDS, () -> dialogue.write(texts(Parts.output(agent.attributes())))));
+                agent.span.end(),
+                Phase.AGENT_ENDS,
+                agent,
+                () -> dialogue.write(texts(Parts.output(agent.attributes())))));
     }
 
     private static List<Part> texts(List<Part> parts) {

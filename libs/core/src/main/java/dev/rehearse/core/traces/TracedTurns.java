@@ -1,15 +1,15 @@
 package dev.rehearse.core.traces;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rehearse.core.run.Call;
 import dev.rehearse.core.run.Usage;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The spans that a deployed agent sent for one conversation, in which each turn was given a parent span of its own. */
@@ -17,12 +17,17 @@ public final class TracedTurns {
     private final List<String> turns;
     private final List<TraceSpan> spans;
     private final Map<String, List<TraceSpan>> children;
+    private final Map<String, Integer> turnOfSpan = new HashMap<>();
+
+    /** The spans that descend from a turn, with the outermost ones made roots. */
+    private final List<TraceSpan> below = new ArrayList<>();
 
     /** @param turns the id of the parent span that went with each turn */
     public TracedTurns(List<String> turns, List<TraceSpan> spans) {
         this.turns = turns;
         this.spans = spans;
         this.children = spans.stream().collect(Collectors.groupingBy(span -> requireNonNullElse(span.parentId(), "")));
+        descend();
     }
 
     /** What shows that more spans are still to come. */
@@ -36,27 +41,29 @@ public final class TracedTurns {
                 return Optional.of("the outermost span of turn " + (turn + 1) + " did not come");
             }
         }
-        return below(turns.size()).size() < spans.size()
-                ? Optional.of("the parent of a span is missing")
-                : Optional.empty();
+        return below.size() < spans.size() ? Optional.of("the parent of a span is missing") : Optional.empty();
     }
 
     /** Why calls may have been made that the spans do not show, if they may. */
     public Optional<String> blindness() {
-        SpanTree tree = new SpanTree(below(turns.size()));
+        SpanTree tree = new SpanTree(below);
         return gap().or(() -> Blindness.of(tree, Playback.of(tree).steps()));
     }
 
-    /** The calls of each turn. A model's input repeats earlier turns, so each is read together with those before it. */
+    /** The calls of each turn. A model's input repeats earlier turns, so a call counts for the turn that first showed it. */
     public List<List<Call>> calls() {
-        List<Call> all = steps(turns.size()).stream().map(Step::call).toList();
+        int[] counts = new int[turns.size()];
+        List<Call> all = Playback.of(
+                        new SpanTree(below), span -> counts[requireNonNull(turnOfSpan.get(span.spanId()))]++)
+                .steps()
+                .stream()
+                .map(Step::call)
+                .toList();
         List<List<Call>> byTurn = new ArrayList<>();
         int from = 0;
-        for (int count = 1; count <= turns.size(); count++) {
-            int to =
-                    count == turns.size() ? all.size() : Math.clamp(steps(count).size(), from, all.size());
-            byTurn.add(all.subList(from, to));
-            from = to;
+        for (int count : counts) {
+            byTurn.add(all.subList(from, from + count));
+            from += count;
         }
         return byTurn;
     }
@@ -65,22 +72,19 @@ public final class TracedTurns {
         return TraceUsage.of(new SpanTree(spans));
     }
 
-    private List<Step> steps(int turnCount) {
-        return Playback.of(new SpanTree(below(turnCount))).steps();
-    }
-
-    /** The spans of the first turns, with the outermost ones made roots. */
-    private List<TraceSpan> below(int turnCount) {
-        List<TraceSpan> found = new ArrayList<>();
-        Set<String> seen = new HashSet<>(turns);
-        turns.stream()
-                .limit(turnCount)
-                .forEach(turn -> children.getOrDefault(turn, List.of()).forEach(top -> found.add(top.asRoot())));
-        for (int index = 0; index < found.size(); index++) {
-            if (seen.add(found.get(index).spanId())) {
-                found.addAll(children.getOrDefault(found.get(index).spanId(), List.of()));
+    private void descend() {
+        for (int turn = 0; turn < turns.size(); turn++) {
+            turnOfSpan.put(turns.get(turn), turn);
+        }
+        int index = 0;
+        for (int turn = 0; turn < turns.size(); turn++) {
+            children.getOrDefault(turns.get(turn), List.of()).forEach(top -> below.add(top.asRoot()));
+            for (; index < below.size(); index++) {
+                String id = below.get(index).spanId();
+                if (turnOfSpan.putIfAbsent(id, turn) == null) {
+                    below.addAll(children.getOrDefault(id, List.of()));
+                }
             }
         }
-        return found;
     }
 }
