@@ -11,21 +11,19 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The parts of a large state or page that bear most on a run: those that share rare words with it. */
 final class Excerpt {
-    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]++");
+
     private static final int LONGEST_PART = 400;
     private static final int MEMBERS_OF_A_PART = 20;
 
@@ -36,9 +34,8 @@ final class Excerpt {
     private Excerpt(String subject, List<String> lines, Set<String> focus) {
         this.subject = subject;
         this.lines = lines;
-        List<List<String>> shared = lines.stream()
-                .map(line -> words(line).filter(focus::contains).distinct().toList())
-                .toList();
+        List<Set<String>> shared =
+                lines.stream().map(line -> words(line, focus::contains)).toList();
         Map<String, Double> frequency = new HashMap<>();
         shared.forEach(words -> words.forEach(word -> frequency.merge(word, 1.0, Double::sum)));
         double[] weight = shared.stream()
@@ -57,8 +54,7 @@ final class Excerpt {
         if (evidence.world().isEmpty()) {
             return List.of();
         }
-        Set<String> focus = words(criteria + " " + Lines.of(evidence.conversation(LONGEST_PART)))
-                .collect(Collectors.toSet());
+        Set<String> focus = words(criteria + " " + Lines.of(evidence.conversation(LONGEST_PART)), word -> true);
         List<Excerpt> excerpts = new ArrayList<>();
         if (evidence.hasState()) {
             List<String> parts = new ArrayList<>();
@@ -110,9 +106,10 @@ final class Excerpt {
 
     private static void addParts(String key, JsonNode value, List<String> parts) {
         if (value.size() <= MEMBERS_OF_A_PART && value.valueStream().noneMatch(JsonNode::isContainerNode)) {
-            JsonNode shown = Lines.shortened(value, LONGEST_PART);
+            String whole = part(key, value);
+            JsonNode shown = whole.length() <= LONGEST_PART ? value : Lines.shortened(value, LONGEST_PART);
             if (!value.isContainerNode() || shown.isContainerNode()) {
-                parts.add(Lines.of(Json.object().put("state", key).<JsonNode>set("is", shown)));
+                parts.add(shown.equals(value) ? whole : part(key, shown));
                 return;
             }
         }
@@ -123,7 +120,26 @@ final class Excerpt {
         }
     }
 
-    private static Stream<String> words(String text) {
-        return WORD.matcher(text.toLowerCase(Locale.ROOT)).results().map(MatchResult::group);
+    private static String part(String key, JsonNode value) {
+        return Lines.of(Json.object().put("state", key).<JsonNode>set("is", value));
+    }
+
+    /** Without a pattern, which took most of the time on a large state. */
+    private static Set<String> words(String text, Predicate<String> wanted) {
+        String lower = text.toLowerCase(Locale.ROOT);
+        Set<String> words = new LinkedHashSet<>();
+        int start = 0;
+        for (int at = 0; at <= lower.length(); ) {
+            int character = at < lower.length() ? lower.codePointAt(at) : ' ';
+            int next = at + Character.charCount(character);
+            if (!Character.isLetterOrDigit(character)) {
+                if (at > start && wanted.test(lower.substring(start, at))) {
+                    words.add(lower.substring(start, at));
+                }
+                start = next;
+            }
+            at = next;
+        }
+        return words;
     }
 }

@@ -64,7 +64,7 @@ final class Tokens {
     }
 
     /**
-     * No token goes on over a space that follows a word, so words are counted apart, and most only once.
+     * Words are counted apart, and most only once.
      *
      * @param enough it stops beyond this many tokens
      * @param saving and once it has counted this many fewer tokens than characters
@@ -76,13 +76,22 @@ final class Tokens {
             int limit = Math.min(text.length(), start + LONGEST_STRETCH);
             int hash = text.charAt(start);
             int end = start + 1;
-            for (; end < limit && (text.charAt(end) != ' ' || isSpace(text.charAt(end - 1))); end++) {
+            for (; end < limit && !parts(text.charAt(end - 1), text.charAt(end)); end++) {
                 hash = 31 * hash + text.charAt(end);
             }
             tokens += word(text, start, end, hash) + (end - start == LONGEST_STRETCH ? MARGIN : 0);
             start = end;
         }
         return tokens;
+    }
+
+    /** No token goes on over a space that follows a word, or past a number's end. JSON may have only the latter. */
+    private static boolean parts(char before, char after) {
+        return after == ' ' ? !isSpace(before) : isDigit(before) && after <= '~' && !isDigit(after);
+    }
+
+    private static boolean isDigit(char character) {
+        return character >= '0' && character <= '9';
     }
 
     private static boolean isSpace(char character) {

@@ -62,6 +62,14 @@ class BudgetPropertiesTest {
         assertThat(Tokens.count(text)).isEqualTo(O200K.countTokensOrdinary(text));
     }
 
+    @Property(seed = "4", tries = 1000)
+    void soAreTheNumbersOfJson(@ForAll long seed) {
+        String alphabet = "0123456789{}[]:,.\"'-/ \nsAé٣²";
+        StringBuilder text = new StringBuilder();
+        new Random(seed).ints(100, 0, alphabet.length()).forEach(at -> text.append(alphabet.charAt(at)));
+        assertThat(Tokens.count(text.toString())).isEqualTo(O200K.countTokensOrdinary(text.toString()));
+    }
+
     @Property(seed = "3", tries = 300)
     void countingOnlyAStartDecidesAsCountingAllDoes(
             @ForAll long seed, @ForAll @IntRange(min = 50, max = 500) int percent) {
