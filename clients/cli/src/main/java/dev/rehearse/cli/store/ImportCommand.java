@@ -165,8 +165,11 @@ public final class ImportCommand implements Callable<Integer> {
     }
 
     private int importThreads() {
-        // All are read first, so that a wrong file stops the import before any is stored.
-        files.forEach(file -> Threads.read(file.toString(), TextFiles.read(file)));
+        // All are read first, so that a wrong file stops the import before any is stored. The server stores a
+        // file whole or not at all, so a large first one is left to it.
+        files.stream()
+                .skip(files.getFirst().toFile().length() > LARGE_FILE_BYTES ? 1 : 0)
+                .forEach(file -> Threads.read(file.toString(), TextFiles.read(file)));
         Api api = target.connect();
         String options = "&replace=" + replace
                 + tags.stream().map(tag -> "&tag=" + Api.escaped(tag)).collect(joining());
