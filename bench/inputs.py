@@ -10,6 +10,7 @@ from screenshots import page
 from workloads import FILLER, RULES, trajectory
 
 CASES = 200
+ORDERS = 200
 RECORDED_RUNS = 500
 TURNS_OF_A_LONG_RUN = 30
 ROWS = 10
@@ -21,11 +22,15 @@ def suite(size: int, name: str = "shop") -> dict[str, Any]:
         "agent": {"model": "mock/agent", "prompt": f"You work in a shop.\n{FILLER}"},
         "judge": JUDGE,
         "schedule": {"every": "7d"},
-        "state": {"orders": {f"A-{order}": {"days": order % 30, "paid": 150} for order in range(CASES * size)}},
         "rules": RULES[:1],
         "criteria": CRITERIA,
         "cases": [{"name": f"case {order}", "says": [f"Refund A-{order}, please."]} for order in range(CASES * size)],
     }
+
+
+def large_state(size: int) -> dict[str, Any]:
+    orders = {f"A-{order}": {"days": order % 30, "paid": 150} for order in range(ORDERS * size)}
+    return suite(1, "stock") | {"state": {"orders": orders}, "cases": suite(1)["cases"][:50]}
 
 
 def suite_text(size: int, greeting: str = "Refund") -> bytes:

@@ -48,8 +48,7 @@ def warm_up(cluster: Cluster, baseline: Path, runs: int) -> None:
 
 def memory(cluster: Cluster, options: argparse.Namespace) -> None:
     runs = round(10_000 * options.scale)
-    # Some slots are kept for other projects, so the worker needs more than there are runs.
-    with mock_model(options.baseline, 20_000) as mock, cluster.workers(1, 2 * runs, options.java) as (worker,):
+    with mock_model(options.baseline, 20_000) as mock, cluster.workers(1, runs, options.java) as (worker,):
         project = cluster.project(mock)
         batch = project.start(project.push(suite(runs, [("Order {{vars.order}}. " + 5 * FILLER)[:5000]])))
         project.finish(batch)
@@ -83,7 +82,7 @@ def fairness(cluster: Cluster, options: argparse.Namespace) -> None:
         large, small = cluster.project(slow), cluster.project(quick)
         version = small.push(suite(5, ["Hello."]))
         crowd = large.start(large.push(suite(runs, ["Hello."])))
-        wait_until(lambda: slow.stats()["peak_concurrent"] >= SLOTS // 2, "the large batch to take the slots")
+        wait_until(lambda: slow.stats()["peak_concurrent"] >= SLOTS, "the large batch to take the slots")
         time.sleep(1)
         start = time.perf_counter()
         batch = small.start(version)

@@ -44,6 +44,7 @@ class Tour:
         )
         files = {
             "suite.yaml": inputs.suite_text(self.size),
+            "state.json": json_lines([inputs.large_state(self.size)]),
             "rules.json": json_lines([{"name": "recorded", "rules": RULES}]),
             "criteria.json": json_lines([{"criteria": CRITERIA, "judge": JUDGE}]),
             "a.jsonl": inputs.recorded(self.size),
@@ -71,7 +72,7 @@ class Tour:
             self.api.post("prices", {"model": f"spare-{number}/*", "input": 1, "output": 2})
             self.api.post("keys", {"role": "viewer"})
             self.api.post("members", {"email": f"member{number}@example.com", "role": "viewer"})
-            self.api.post("suites", inputs.suite(1, f"set-{number}") | {"cases": [{"says": ["Hello."]}], "state": {}})
+            self.api.post("suites", inputs.suite(1, f"set-{number}") | {"cases": [{"says": ["Hello."]}]})
         for command in ("connection add mock --url {mock}", "price add mock/* --input 1 --output 2", "attach"):
             self.command(command)
         for command in ("project add {other}", "project set {other} --mask", "project remove {other}"):
@@ -118,8 +119,9 @@ class Tour:
 
     def batches(self) -> None:
         self.known["a"] = self.command("run suite.yaml --label a --junit junit.xml --save saved.jsonl")["batch"]
+        self.command("run state.json")
         self.command("run suite.yaml --estimate")
-        self.command("validate suite.yaml --probe --case case?1*0")
+        self.command("validate suite.yaml --probe --case case?10")
         self.request("POST batches/plan", {"suite": "shop"})
         self.known["b"] = self.request("POST batches", {"suite": "shop", "label": "b"})["id"]
         self.api.await_batch(self.known["b"])

@@ -26,6 +26,9 @@ from deepeval.models import OpenAIModel
 from deepeval.test_case import ConversationalTestCase, LLMTestCase, MultiTurnParams, Turn
 from openai import DefaultAsyncHttpxClient
 
+# Its HTTP client costs more for each call with more connections.
+MOST_JUDGED = 250
+
 
 class Rules(BaseMetric):
     """One metric for all five, which is quicker than one for each."""
@@ -83,7 +86,7 @@ def main() -> None:
     result = evaluate(
         cases,
         [Rules() if JOB["kind"] == "rules" else judge()],
-        async_config=AsyncConfig(run_async=JOB["concurrency"] > 1, max_concurrent=JOB["concurrency"]),
+        async_config=AsyncConfig(run_async=JOB["concurrency"] > 1, max_concurrent=min(JOB["concurrency"], MOST_JUDGED)),
         display_config=DisplayConfig(show_indicator=False, print_results=False, inspect_after_run=False),
         cache_config=CacheConfig(write_cache=False),
     )
