@@ -81,7 +81,12 @@ class MonitoringTest {
 
     @AfterAll
     static void stop() {
-        up.kill();
+        if (Files.exists(postmasterFile())) {
+            up.close();
+        } else {
+            // It would wait for its database.
+            up.kill();
+        }
         collector.stop(0);
     }
 
@@ -281,7 +286,11 @@ class MonitoringTest {
     }
 
     private static List<String> postmaster() throws IOException {
-        return Files.readAllLines(up.shell.home.folder().resolve("postgres/postmaster.pid"));
+        return Files.readAllLines(postmasterFile());
+    }
+
+    private static Path postmasterFile() {
+        return up.shell.home.folder().resolve("postgres/postmaster.pid");
     }
 
     /** Whether it gave a row. */
