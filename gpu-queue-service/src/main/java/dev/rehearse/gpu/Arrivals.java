@@ -32,9 +32,7 @@ public class Arrivals {
         this.baselines = baselines;
     }
 
-    void migrate(@Observes @Priority(Migrations.PRIORITY) StartupEvent event, Migrations migrations) {
-        migrations.apply("gpu");
-    }
+    
 
     @Incoming("gpu-in")
     @Blocking

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One process's hold on one lane, in PostgreSQL. Each statement counts only while it is still the holder. */
 record Tenure(Database database, String lane, UUID holder, Duration stillBusy) {
+private static final String RUNNING_MEAN = "mean_ms = coalesce(0.8 * mean_ms + 0.2 * ?::real, mean_ms, ?::real)";
+
     /**
      * Takes a lane that nobody holds. The jobs of its last holder are free again, and the one that was under way loses an attempt,
      * since it may be what killed that holder.
@@ -42,15 +44,15 @@ record Tenure(Database database, String lane, UUID holder, Duration stillBusy) {
         Long took = lastTook == null ? null : lastTook.toMillis();
         return database.update("""
                 with begun as (update gpu.jobs set started = true where id = ? and taken_by = ? and finished_at is null and wanted_until > now() returning id)
-                update gpu.lanes set busy_until = clock_timestamp() + ?::interval, mean_ms = coalesce(0.8 * mean_ms + 0.2 * ?::real, mean_ms, ?::real)
-                where address = ? and holder = ? and exists (select from begun)""", job, holder, atMost.toString(), took, took, lane, holder) > 0;
+                update gpu.lanes set busy_until = clock_timestamp() + ?::interval, %s
+                where address = ? and holder = ? and exists (select from begun)""".formatted(RUNNING_MEAN), job, holder, atMost.toString(), took, took, lane, holder) > 0;
     }
 
     /** Says for how much longer the model may be busy, now that no call is under way. */
     void settle(Duration left, @Nullable Duration lastTook) {
         Long took = lastTook == null ? null : lastTook.toMillis();
         database.update(
-                "update gpu.lanes set busy_until = now() + ?::interval, mean_ms = coalesce(0.8 * mean_ms + 0.2 * ?::real, mean_ms, ?::real) where address = ? and holder = ?",
+                "update gpu.lanes set busy_until = now() + ?::interval, " + RUNNING_MEAN + " where address = ? and holder = ?",
                 left.toString(),
                 took,
                 took,

@@ -12,12 +12,7 @@ final class Replies {
 
     static void addCall(ObjectNode message, String id, String name, String arguments) {
         message.withArrayProperty("tool_calls")
-                .addObject()
-                .put("id", id)
-                .put("type", "function")
-                .putObject("function")
-                .put("name", name)
-                .put("arguments", arguments);
+                .add(Messages.toolCall(id, name, arguments));
     }
 
     /** Keeps every field, and mends only what a provider sends but would not take back. */

@@ -10,7 +10,7 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 
-/** Migrates the tables of traces, and keeps sealing and sweeping them while the service runs. */
+/** Keeps sealing and sweeping traces while the service runs. */
 @Singleton
 public class TraceUpkeep {
     private final List<Loop> loops;
@@ -21,9 +21,7 @@ public class TraceUpkeep {
                 new Loop("trace-sweeper", Duration.ofSeconds(5), retention::sweep));
     }
 
-    void migrate(@Observes @Priority(Migrations.PRIORITY) StartupEvent event, Migrations migrations) {
-        migrations.apply("simulation");
-    }
+    
 
     void start(@Observes StartupEvent event) {
         loops.forEach(Loop::start);

@@ -158,7 +158,7 @@ class DocumentsTest {
                 List.of(),
                 Map.of(),
                 List.of(text),
-                List.of());
+                List.of(), 0, List.of());
         Report report = Report.of(
                 batch,
                 true,

@@ -93,12 +93,7 @@ final class StandInScripts {
     private static JsonNode call(String tool, String order) {
         ObjectNode message = Json.object().put("role", Messages.ASSISTANT);
         message.putArray("tool_calls")
-                .addObject()
-                .put("id", "call_" + tool)
-                .put("type", "function")
-                .putObject("function")
-                .put("name", tool)
-                .put("arguments", Json.text(Map.of("order_id", order)));
+                .add(Messages.toolCall("call_" + tool, tool, Json.text(Map.of("order_id", order))));
         return message;
     }
 }

@@ -32,12 +32,7 @@ final class Conversation {
         }
         ((ObjectNode) messages.getLast())
                 .withArrayProperty("tool_calls")
-                .addObject()
-                .put("id", id)
-                .put("type", "function")
-                .putObject("function")
-                .put("name", tool)
-                .put("arguments", arguments.isMissingNode() || arguments.isNull() ? "{}" : Json.plain(arguments));
+                .add(Messages.toolCall(id, tool, arguments.isMissingNode() || arguments.isNull() ? "{}" : Json.plain(arguments)));
     }
 
     void result(String callId, JsonNode content, boolean failed) {

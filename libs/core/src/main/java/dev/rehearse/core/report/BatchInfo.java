@@ -43,42 +43,7 @@ public record BatchInfo(
         variants = requireNonNullElse(variants, List.of());
     }
 
-    /** One with no retries, and at most one agent. */
-    public BatchInfo(
-            UUID id,
-            Kind kind,
-            String suite,
-            String version,
-            String plan,
-            @Nullable String label,
-            @Nullable String agent,
-            Instant createdAt,
-            int runs,
-            Gate gate,
-            List<String> checks,
-            List<Criterion> schema,
-            Map<String, String> definitions,
-            List<String> warnings,
-            List<String> problems) {
-        this(
-                id,
-                kind,
-                suite,
-                version,
-                plan,
-                label,
-                agent,
-                createdAt,
-                runs,
-                gate,
-                checks,
-                schema,
-                definitions,
-                warnings,
-                problems,
-                0,
-                List.of());
-    }
+    
 
     /** Where its runs come from. */
     public enum Kind {

@@ -1,5 +1,6 @@
 package dev.rehearse.platform.db;
 
+import java.util.List;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
@@ -13,17 +14,18 @@ public class Migrations {
     /** Earlier than Kafka's channels, which start at 1000. */
     public static final int PRIORITY = 100;
 
-    private final DataSource source;
+    /** A process migrates those whose scripts it has. */
+private static final List<String> SCHEMAS = List.of("platform", "scheduler", "simulation", "judge", "gpu", "results");
+
+private final DataSource source;
 
     Migrations(DataSource source) {
         this.source = source;
     }
 
-    void start(@Observes @Priority(PRIORITY - 1) StartupEvent event) {
-        apply("platform");
-    }
+    void start(@Observes @Priority(PRIORITY) StartupEvent event) { ClassLoader classes = Thread.currentThread().getContextClassLoader(); SCHEMAS.stream().filter(schema -> classes.getResource("db/" + schema) != null).forEach(this::apply); }
 
-    public void apply(String schema) {
+    private void apply(String schema) {
         Flyway.configure()
                 .dataSource(source)
                 .schemas(schema)

@@ -48,46 +48,18 @@ public final class Box implements AutoCloseable {
     }
 
     private static final Duration CENSUS_PERIOD = Duration.ofMillis(100);
-    private static final String HOLD = """
-            mount -t proc proc /proc
-            mount -t tmpfs -o "size=$1m,mode=755" box /box
-            cd /box
-            mkdir written scratch work tmp shm
-            echo "agent:x:1000:1000::$4:/bin/sh" >passwd
-            echo agent:x:1000: >group
-            [ -e /etc/hosts ] && cp /etc/hosts hosts || echo '127.0.0.1 localhost sandbox' >hosts
-            chown "$2" written tmp shm
-            if [ "$3" = RUN ]; then
-              mount -t overlay -o lowerdir=/template/work,upperdir=/box/written,workdir=/box/scratch,userxattr box work
-            else
-              mount --bind /template/work work
-            fi
-            echo open
-            cat >/dev/null
-            """;
-    private static final String ENTER = "newline='\n'; IFS= read -r line; eval \"$line\"";
-
     private final Isolation isolation;
     private final Resources resources;
     private final Process holder;
     private final long inside;
-    private final List<String> entrance;
+    private final Confinement confinement;
     private final List<Running> running = new CopyOnWriteArrayList<>();
     private volatile @Nullable String exceeded;
 
     private Box(Isolation isolation, Resources resources, Path template, Use use) throws IOException {
         this.isolation = isolation;
         this.resources = resources;
-        List<String> system = new ArrayList<>(isolation.mounts());
-        if (use == Use.BUILD_ONLINE) {
-            Stream.of("/etc/resolv.conf", "/etc/pip.conf", "/etc/npmrc", "/etc/hosts")
-                    .forEach(file -> system.addAll(List.of("--ro-bind-try", file, file)));
-        }
-        String nsenter = Isolation.program("nsenter");
-        this.holder =
-                launch(hold(system, template, use)).redirectErrorStream(true).start();
-        this.inside = awaitOpen(holder);
-        this.entrance = entrance(nsenter, system, use);
+        this.confinement = new Confinement(isolation, use); this.holder = confinement.holder(template, resources.diskMb()).redirectErrorStream(true).start(); this.inside = awaitOpen(holder);
         Thread.ofVirtual().name("sandbox-census").start(this::watch);
     }
 
@@ -169,9 +141,7 @@ public final class Box implements AutoCloseable {
                 "dumb",
                 "CI",
                 "true"));
-        List<String> words = new ArrayList<>(entrance);
-        words.addAll(command.mounts());
-        words.addAll(List.of("--remount-ro", "/", "--", "/bin/sh", "-c", ENTER));
+        
         try {
             if (!isOpen()) {
                 throw new IOException("it has closed");
@@ -179,7 +149,7 @@ public final class Box implements AutoCloseable {
             // The kernel's limit stops a fork bomb between two counts, and is a little higher so that the count sees
             // it.
             Running started = new Running(
-                    launch(words).start(), this, whole, whole.firstLine(resources.processes() + 16), mostBytes);
+                    confinement.entrant(inside, command.mounts()).start(), this, whole, whole.firstLine(resources.processes() + 16), mostBytes);
             running.removeIf(earlier -> !earlier.process().isAlive());
             running.add(started);
             return started;
@@ -204,42 +174,6 @@ public final class Box implements AutoCloseable {
                 .pid();
     }
 
-    private List<String> hold(List<String> system, Path template, Use use) throws IOException {
-        String bwrap = Isolation.program("bwrap");
-        List<String> words = new ArrayList<>(List.of(bwrap));
-        words.addAll(Isolation.asRoot() ? List.of() : split("--unshare-user --uid 0 --gid 0"));
-        words.addAll(use == Use.BUILD_ONLINE ? List.of() : List.of("--unshare-net"));
-        words.addAll(split("--cap-add ALL --unshare-pid --as-pid-1 --unshare-ipc --new-session"));
-        words.addAll(system);
-        words.addAll(split("--proc /proc --dev /dev --dir /box --dir /tmp --setenv PATH /usr/bin:/bin"));
-        words.addAll(List.of("--ro-bind", bwrap, "/bwrap", "--ro-bind", System.getProperty("java.home"), "/jdk"));
-        words.addAll(List.of(use == Use.RUN ? "--ro-bind" : "--bind", template.toString(), TEMPLATE));
-        words.addAll(List.of("--", "/bin/sh", "-ec", HOLD, "sh", Integer.toString(resources.diskMb())));
-        words.addAll(List.of(Isolation.asRoot() ? Isolation.NOBODY : "0", use.name(), HOME));
-        return words;
-    }
-
-    /** Each command is confined once more within the box, so that it sees no other and can mount nothing. */
-    private List<String> entrance(String nsenter, List<String> system, Use use) {
-        List<String> words =
-                new ArrayList<>(List.of(nsenter, "--target", Long.toString(inside), "--mount", "--pid", "--ipc"));
-        words.addAll(use == Use.BUILD_ONLINE ? List.of() : List.of("--net"));
-        words.addAll(
-                Isolation.asRoot()
-                        ? List.of("--setuid", Isolation.NOBODY, "--setgid", Isolation.NOBODY)
-                        : split("--user --preserve-credentials"));
-        words.addAll(split("/bwrap --unshare-user --disable-userns --uid 1000 --gid 1000 --cap-drop ALL --unshare-pid"
-                + " --unshare-cgroup-try --unshare-uts --hostname sandbox --new-session --die-with-parent"));
-        words.addAll(
-                split(
-                        "--proc /proc --dev /dev --bind /box/shm /dev/shm --remount-ro /dev --bind /box/tmp /tmp"
-                                + " --ro-bind /box/passwd /etc/passwd --ro-bind /box/group /etc/group --ro-bind /box/hosts /etc/hosts"));
-        words.addAll(List.of(
-                "--bind", "/box/work/home", HOME, "--bind", "/box/work/workspace", WORKSPACE, "--chdir", WORKSPACE));
-        words.addAll(system);
-        return words;
-    }
-
     private void watch() {
         long mostKb = (long) resources.memoryMb() << 10;
         try {
@@ -259,13 +193,4 @@ public final class Box implements AutoCloseable {
         }
     }
 
-    private static ProcessBuilder launch(List<String> words) {
-        ProcessBuilder builder = new ProcessBuilder(words).directory(new File("/"));
-        builder.environment().clear();
-        return builder;
-    }
-
-    private static List<String> split(String words) {
-        return List.of(words.split(" "));
-    }
 }
