@@ -60,7 +60,7 @@ public final class Baseline {
         if (side != null
                 && models.size() > 1
                 && side.caseNames().stream()
-                        .allMatch(each -> Variants.of(each, models).isEmpty())) {
+                        .noneMatch(each -> models.stream().anyMatch(model -> each.endsWith(model + "]")))) {
             throw new BadInput(
                     "Several models can be compared only with a baseline that played them side by side too, and '"
                             + name + "' did not.");
