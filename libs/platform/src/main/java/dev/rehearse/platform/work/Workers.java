@@ -5,8 +5,7 @@ import dev.rehearse.platform.db.Database;
 import dev.rehearse.platform.limit.ProjectLimits;
 import dev.rehearse.platform.message.Outbox;
 import dev.rehearse.platform.telemetry.QueueMeters;
-import io.quarkus.runtime.ShutdownEvent;
-import jakarta.annotation.Priority;
+import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Instant;
@@ -42,7 +41,7 @@ public class Workers {
         return worker;
     }
 
-    void stop(@Observes @Priority(10) ShutdownEvent event) throws InterruptedException {
+    void stop(@Observes ShutdownDelayInitiatedEvent event) throws InterruptedException {
         Instant deadline = Instant.now().plus(settings.drain());
         for (Worker worker : started) {
             worker.stopClaiming();
