@@ -13,6 +13,7 @@ _CONNECT_SECONDS = 5
 _READ_SECONDS = 600
 # Proxies close idle connections, and a request that finds one closed cannot safely be sent again.
 _IDLE_SECONDS = 2
+_BUSY_SECONDS = 300
 
 
 def encode(value: Any) -> bytes:
@@ -40,6 +41,22 @@ class Connection:
         self._last_used = 0.0
 
     def request(self, method: str, path: str, body: bytes | None, headers: Mapping[str, str]) -> Any:
+        """Waits out a 429. Such a request was not acted on, so any may be sent again."""
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while True:
+            response, content = self._send(method, path, body, headers)
+            asked = response.getheader("Retry-After", "")
+            pause = max(1, int(asked)) if asked.isdecimal() else 1
+            if response.status != http.HTTPStatus.TOO_MANY_REQUESTS or time.monotonic() + pause > deadline:
+                return self._read(response.status, content)
+            time.sleep(pause)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def _send(
+        self, method: str, path: str, body: bytes | None, headers: Mapping[str, str]
+    ) -> tuple[http.client.HTTPResponse, bytes]:
         try:
             if self._http.sock is None or time.monotonic() - self._last_used > _IDLE_SECONDS:
                 self._http.close()
@@ -52,10 +69,7 @@ class Connection:
             self.close()
             raise PlatformTrouble(f"Rehearse at {self._url} cannot be reached: {cause}") from None
         self._last_used = time.monotonic()
-        return self._read(response.status, content)
-
-    def close(self) -> None:
-        self._http.close()
+        return response, content
 
     def _read(self, status: int, content: bytes) -> Any:
         try:
@@ -68,4 +82,4 @@ class Connection:
             detail = str(answer["detail"]) + (f" ({self._url})" if status == 401 else "")
         else:
             detail = f"{self._url} answered HTTP {status}, and not as Rehearse does."
-        raise (PlatformTrouble if status >= 500 else BadInput)(detail)
+        raise (PlatformTrouble if status >= 500 or status == http.HTTPStatus.TOO_MANY_REQUESTS else BadInput)(detail)

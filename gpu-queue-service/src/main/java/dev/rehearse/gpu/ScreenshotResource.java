@@ -9,6 +9,7 @@ import dev.rehearse.platform.Settings;
 import dev.rehearse.platform.access.Caller;
 import dev.rehearse.platform.http.Problem;
 import dev.rehearse.platform.http.Requests;
+import dev.rehearse.platform.http.Takes;
 import dev.rehearse.platform.message.TimedIds;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import io.vertx.core.http.HttpServerResponse;
@@ -67,6 +68,7 @@ public class ScreenshotResource {
             description =
                     "The body is {image} with {rubric} or {goal}, and perhaps {baseline, page, judge, suite, case, cache, id}. It answers as evaluate does. "
                             + "With {wait}, it answers 202 and a ticket once that time is up; {attended} then drops the job when nobody asks after it.")
+    @Takes(megabytes = 64)
     public Response judge(byte[] content, HttpServerResponse line) throws InterruptedException {
         UUID project = caller.project();
         Field body = Requests.body(content)

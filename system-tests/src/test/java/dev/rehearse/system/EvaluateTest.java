@@ -135,7 +135,7 @@ class EvaluateTest {
     @ParameterizedTest
     @ValueSource(ints = {17, 70})
     void anOversizedRequestNamesTheLimit(int megabytes) {
-        Rest.Answer answer = team.send("POST", "evaluate", " ".repeat(megabytes << 20));
+        Rest.Answer answer = team.send("POST", "evaluate", "{\"transcript\": \"" + "a".repeat(megabytes << 20) + "\"}");
         assertThat(answer.status()).isEqualTo(413);
         assertThat(answer.json().path("detail").asText()).contains("the limit of");
     }

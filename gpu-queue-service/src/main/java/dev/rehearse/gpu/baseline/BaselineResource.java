@@ -7,6 +7,7 @@ import dev.rehearse.platform.blob.Screenshots;
 import dev.rehearse.platform.http.Page;
 import dev.rehearse.platform.http.Problem;
 import dev.rehearse.platform.http.Requests;
+import dev.rehearse.platform.http.Takes;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
@@ -44,6 +45,7 @@ public class BaselineResource {
     @Operation(
             summary = "Approve a baseline, in place of any of that name",
             description = "The body is {name, image}: a picture in base64, or the hash of a run's screenshot.")
+    @Takes(megabytes = 32)
     public Baselines.Approved approve(byte[] body) {
         Field request = Requests.body(body).only("name", "image");
         String name = request.get("name").label();

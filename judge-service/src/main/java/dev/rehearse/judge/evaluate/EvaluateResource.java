@@ -1,12 +1,11 @@
 package dev.rehearse.judge.evaluate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.rehearse.core.json.Json;
+import dev.rehearse.core.input.Field;
 import dev.rehearse.platform.access.Caller;
 import dev.rehearse.platform.evaluation.Evaluation;
 import dev.rehearse.platform.http.Problem;
 import dev.rehearse.platform.http.Requests;
+import dev.rehearse.platform.http.Takes;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import io.vertx.core.http.HttpServerResponse;
 import jakarta.ws.rs.POST;
@@ -34,18 +33,20 @@ public class EvaluateResource {
             summary = "Judge one run, and store it",
             description =
                     "The body is {transcript} with at least one of {goal, rubric, rules}, and perhaps {state, state_before, calls, page, screenshots, judge, suite, cache}.")
+    @Takes(megabytes = 64)
     public Evaluation evaluate(byte[] body, HttpServerResponse line) throws InterruptedException {
-        if (body != null && body.length > MAX_BYTES && body.length - inScreenshots(body) > MAX_BYTES) {
+        Field request = Requests.body(body);
+        if (body != null && body.length - inScreenshots(request) > MAX_BYTES) {
             throw new Problem(
                     413,
                     "Apart from its screenshots, the request is larger than the limit of " + (MAX_BYTES >> 20)
                             + " MB.");
         }
-        return evaluations.evaluate(caller.project(), Requests.body(body), line::closed);
+        return evaluations.evaluate(caller.project(), request, line::closed);
     }
 
-    private static long inScreenshots(byte[] body) {
-        return Json.parseOrText(new String(body, UTF_8))
+    private static long inScreenshots(Field request) {
+        return request.value()
                 .path("screenshots")
                 .valueStream()
                 .mapToLong(picture -> picture.asText().length())

@@ -7,6 +7,7 @@ import dev.rehearse.core.input.Field;
 import dev.rehearse.platform.access.Caller;
 import dev.rehearse.platform.http.Page;
 import dev.rehearse.platform.http.Requests;
+import dev.rehearse.platform.http.Takes;
 import dev.rehearse.results.store.ResultFilter;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.GET;
@@ -44,6 +45,7 @@ public class LabelResource {
             summary = "Label stored runs, all or nothing",
             description =
                     "The body is JSON or CSV, with run, criterion and value. A later label replaces an earlier one.")
+    @Takes(megabytes = 64)
     public Stored add(@RestQuery @Nullable String file, byte[] body) {
         LabelFile sent = LabelFile.read(
                 Requests.parameter("file", file).orElse(Field::label, "request"),

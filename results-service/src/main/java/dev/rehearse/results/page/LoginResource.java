@@ -9,6 +9,7 @@ import dev.rehearse.platform.access.Grant;
 import dev.rehearse.platform.access.Identity;
 import dev.rehearse.platform.access.OpenIdProvider;
 import dev.rehearse.platform.access.OwnOrigin;
+import dev.rehearse.platform.access.Rates;
 import dev.rehearse.platform.access.Sessions;
 import dev.rehearse.platform.access.SingleSignOn;
 import dev.rehearse.platform.catalog.Catalog;
@@ -16,6 +17,7 @@ import dev.rehearse.platform.http.Problem;
 import dev.rehearse.platform.outage.Outages;
 import dev.rehearse.platform.outage.Unavailable;
 import io.smallrye.common.annotation.RunOnVirtualThread;
+import io.vertx.core.http.HttpServerRequest;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -40,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.TEXT_HTML)
 public class LoginResource {
     private final Catalog catalog;
+    private final Rates rates;
     private final Sessions sessions;
     private final OwnOrigin origin;
     private final SingleSignOn singleSignOn;
@@ -48,12 +51,14 @@ public class LoginResource {
 
     LoginResource(
             Catalog catalog,
+            Rates rates,
             Sessions sessions,
             OwnOrigin origin,
             SingleSignOn singleSignOn,
             PendingLogins pending,
             Settings settings) {
         this.catalog = catalog;
+        this.rates = rates;
         this.sessions = sessions;
         this.origin = origin;
         this.singleSignOn = singleSignOn;
@@ -70,10 +75,13 @@ public class LoginResource {
     @POST
     @Operation(hidden = true)
     public Response signIn(
-            @RestForm @DefaultValue("") String key, @RestForm @DefaultValue("/") String next, HttpHeaders headers) {
+            @RestForm @DefaultValue("") String key,
+            @RestForm @DefaultValue("/") String next,
+            HttpHeaders headers,
+            HttpServerRequest line) {
         requireOwnPage(headers);
         Identity identity = Identity.ofKey(key);
-        Optional<Grant> grant = catalog.access(identity, null);
+        Optional<Grant> grant = rates.access(identity, null, line);
         if (grant.isEmpty() || grant.get().expired()) {
             return refuse(401, next, grant.isEmpty() ? "That key is not valid." : "That key has expired.");
         }

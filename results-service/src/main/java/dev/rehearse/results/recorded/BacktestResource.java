@@ -2,6 +2,7 @@ package dev.rehearse.results.recorded;
 
 import dev.rehearse.platform.access.Caller;
 import dev.rehearse.platform.http.Requests;
+import dev.rehearse.platform.http.Takes;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -29,6 +30,7 @@ public class BacktestResource {
             description =
                     "The body is {suite}, perhaps with {from, to, latest, runs}, to pick the runs, and one of {checks}, a suite's name or version, "
                             + "{criteria}, a set's name or a list, and {like}, a batch. It may add {judge_model, fresh, sample, label}. Earlier results stay.")
+    @Takes(megabytes = 64)
     public Backtests.Started start(byte[] body) {
         return backtests.start(caller.project(), Requests.body(body));
     }

@@ -6,6 +6,7 @@ import dev.rehearse.core.input.Field;
 import dev.rehearse.core.json.Json;
 import dev.rehearse.platform.access.Caller;
 import dev.rehearse.platform.http.Requests;
+import dev.rehearse.platform.http.Takes;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -35,6 +36,7 @@ public class ImportResource {
             description =
                     "The body is a run file in any format, gzipped or not. `suite` names the pushed suite whose checks apply, "
                             + "and `sample` the share of runs that its judge scores.")
+    @Takes(megabytes = 64, unpackedMegabytes = 2048, streamed = true)
     public Imports.Imported add(
             @RestQuery @Nullable String file,
             @RestQuery @Nullable String suite,

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.rehearse.core.formats.RunFiles;
 import dev.rehearse.core.input.BadInput;
-import dev.rehearse.core.input.TextFiles;
 import dev.rehearse.core.json.Json;
 import dev.rehearse.core.mask.Masks;
 import dev.rehearse.core.report.BatchInfo;
@@ -24,8 +23,6 @@ import dev.rehearse.results.store.Tombstones;
 import dev.rehearse.results.store.TranscriptWriter;
 import jakarta.inject.Singleton;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -43,7 +40,6 @@ class Imports {
     private static final int RUNS_PER_INSERT = 200;
     private static final int BYTES_PER_INSERT = 8 << 20;
     private static final int MAX_PROBLEMS = 100;
-    private static final long MAX_UNPACKED_BYTES = 2L << 30;
 
     /** @param suite whose checks apply; without one the runs are only stored */
     record Request(
@@ -94,7 +90,6 @@ class Imports {
     }
 
     Imported store(UUID project, Request request, byte[] file) {
-        refuseBomb(request.file(), file);
         PinnedChecks pinned = request.suite() == null
                 ? orders.none(project, UNFILED)
                 : orders.required(project, request.suite(), null, request.judgeModel());
@@ -115,20 +110,6 @@ class Imports {
             RunFiles.read(request.file(), new ByteArrayInputStream(file), "", reading);
             return reading.finish(request.file());
         });
-    }
-
-    private static void refuseBomb(String name, byte[] file) {
-        // Deflate packs 1,032 to 1 at most.
-        if (1032L * file.length < MAX_UNPACKED_BYTES) {
-            return;
-        }
-        try (InputStream unpacked = TextFiles.gunzipped(new ByteArrayInputStream(file))) {
-            unpacked.skipNBytes(MAX_UNPACKED_BYTES);
-        } catch (IOException endsSooner) {
-            // If it is damaged, the reader says where.
-            return;
-        }
-        throw new BadInput(name, 0, "unpacked, it is larger than the limit of " + (MAX_UNPACKED_BYTES >> 30) + " GB.");
     }
 
     private final class Reading implements RunFiles.Sink {

@@ -9,6 +9,7 @@ import dev.rehearse.platform.audit.ChangesNothing;
 import dev.rehearse.platform.http.Page;
 import dev.rehearse.platform.http.Problem;
 import dev.rehearse.platform.http.Requests;
+import dev.rehearse.platform.http.Takes;
 import io.quarkus.hibernate.orm.panache.PanacheQuery;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.GET;
@@ -70,6 +71,7 @@ public class BatchResource {
             summary = "Start a batch",
             description =
                     "The body is {suite, profile, trials, case, cases, agent_models, label, max_cost}. Only suite, a name or a version, is needed.")
+    @Takes(megabytes = 16)
     public BatchView start(@RestHeader("Idempotency-Key") @Nullable String idempotencyKey, byte[] body) {
         BatchRequest request = BatchRequest.read(Requests.body(body));
         if (!request.connections().isEmpty() && caller.grant().role() != Role.ADMIN) {
@@ -87,6 +89,7 @@ public class BatchResource {
     @Operation(
             summary = "Show the suite as a batch would play it",
             description = "The body is that which starts a batch. Nothing is started.")
+    @Takes(megabytes = 16)
     public Suite plan(byte[] body) {
         return batches.plan(caller.project(), BatchRequest.read(Requests.body(body)));
     }

@@ -10,6 +10,7 @@ import dev.rehearse.platform.db.Database;
 import dev.rehearse.platform.http.Page;
 import dev.rehearse.platform.http.Problem;
 import dev.rehearse.platform.http.Requests;
+import dev.rehearse.platform.http.Takes;
 import dev.rehearse.scheduler.project.Conflicts;
 import dev.rehearse.scheduler.project.Project;
 import io.quarkus.hibernate.orm.panache.PanacheQuery;
@@ -84,6 +85,7 @@ public class CriteriaResource {
     @Operation(
             summary = "Save a version of a criteria set",
             description = "The body is {name, criteria}, with criteria as in a suite.")
+    @Takes(megabytes = 4)
     public CriteriaSet save(byte[] body) {
         Field request = Requests.body(body).only("name", "criteria");
         return database.inTransaction(() -> {
@@ -98,6 +100,7 @@ public class CriteriaResource {
             summary = "Create a criteria set, or save an edit of it",
             description =
                     "The body is {base, criteria}. `base` is the version that was edited, and absent for a new set. If it is not the current one, the answer is 409.")
+    @Takes(megabytes = 4)
     public CriteriaSet edit(String name, byte[] body) {
         Field request = Requests.body(body).only("base", "criteria");
         return database.inTransaction(() -> {

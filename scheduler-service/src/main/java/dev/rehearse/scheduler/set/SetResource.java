@@ -5,6 +5,7 @@ import dev.rehearse.core.edit.FileChange;
 import dev.rehearse.core.suite.SuiteBundle;
 import dev.rehearse.platform.access.Caller;
 import dev.rehearse.platform.http.Requests;
+import dev.rehearse.platform.http.Takes;
 import dev.rehearse.scheduler.batch.Batches;
 import dev.rehearse.scheduler.schedule.ScheduleView;
 import dev.rehearse.scheduler.schedule.Schedules;
@@ -96,6 +97,7 @@ public class SetResource {
             description =
                     "The body is {base, suite} with the suite as JSON, or {base, text} with its YAML, and perhaps {files}, by path in Base64. "
                             + "`base` is the version that was edited, and absent for a new set. If it is not the current one, the answer is 409.")
+    @Takes(megabytes = 64)
     public Suites.Stored save(String suite, byte[] body) {
         return editor.save(caller.project(), name(suite), Requests.body(body));
     }
@@ -113,6 +115,7 @@ public class SetResource {
     @Operation(
             summary = "Add a run to a set as a regression case",
             description = "The body is {run, name}, with the run as GET runs/{id} gives it. The name is optional.")
+    @Takes(megabytes = 64)
     public SetEditor.AddedCase addCase(String suite, byte[] body) {
         return editor.addCase(caller.project(), name(suite), Requests.body(body));
     }

@@ -10,6 +10,7 @@ import dev.rehearse.platform.audit.ChangesNothing;
 import dev.rehearse.platform.http.Page;
 import dev.rehearse.platform.http.Problem;
 import dev.rehearse.platform.http.Requests;
+import dev.rehearse.platform.http.Takes;
 import dev.rehearse.scheduler.schedule.ScheduleView;
 import dev.rehearse.scheduler.schedule.Schedules;
 import dev.rehearse.scheduler.schedule.StoredSchedule;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 @Path("/api/v1/suites")
 @RunOnVirtualThread
 @Produces(MediaType.APPLICATION_JSON)
+@Takes(megabytes = 64, unpackedMegabytes = 512)
 public class SuiteResource {
     /** @param schedule the set's, whichever version this is; left out of a list of versions */
     public record VersionView(

@@ -10,6 +10,7 @@ import dev.rehearse.platform.access.Caller;
 import dev.rehearse.platform.http.Page;
 import dev.rehearse.platform.http.Problem;
 import dev.rehearse.platform.http.Requests;
+import dev.rehearse.platform.http.Takes;
 import dev.rehearse.scheduler.project.Project;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.DELETE;
@@ -62,6 +63,7 @@ public class ThreadResource {
 
     @POST
     @Operation(summary = "Store threads", description = "The body is a thread file. `file` names it in error messages.")
+    @Takes(megabytes = 64)
     public ThreadStore.Imported add(
             @RestQuery @Nullable String file, @RestQuery List<String> tag, @RestQuery boolean replace, byte[] body) {
         List<String> tags = tag.stream()

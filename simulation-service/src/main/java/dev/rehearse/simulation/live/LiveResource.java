@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.rehearse.core.json.Json;
 import dev.rehearse.platform.access.Anonymous;
 import dev.rehearse.platform.http.Problem;
+import dev.rehearse.platform.http.Takes;
 import dev.rehearse.simulation.scene.Ended;
 import dev.rehearse.simulation.world.ToolAnswer;
 import io.smallrye.common.annotation.RunOnVirtualThread;
@@ -24,9 +25,8 @@ import org.jspecify.annotations.Nullable;
 @Path(LiveRuns.BASE + "/{token}")
 @Anonymous
 @RunOnVirtualThread
+@Takes(megabytes = 16)
 public class LiveResource {
-    private static final int MAX_BYTES = 16 << 20;
-
     @FunctionalInterface
     private interface Handler {
         Response handle(Live run, JsonNode body) throws Ended, InterruptedException;
@@ -98,14 +98,8 @@ public class LiveResource {
     private Response route(String token, HttpServerRequest request, byte @Nullable [] content, Handler handler)
             throws InterruptedException {
         byte[] body = requireNonNullElse(content, new byte[0]);
-        if (body.length > MAX_BYTES) {
-            throw new Problem(413, "A call into a run may be at most " + (MAX_BYTES >> 20) + " MB.");
-        }
         Optional<Live> run = runs.find(token);
         if (run.isEmpty()) {
-            if (!runs.isGenuine(token)) {
-                throw new Problem(401, "This is not the address of a run.");
-            }
             return forwarder.send(
                     runs.holder(token)
                             .filter(holder -> !Forwarder.forwarded(request))

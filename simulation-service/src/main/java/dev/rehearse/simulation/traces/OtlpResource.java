@@ -11,6 +11,7 @@ import dev.rehearse.platform.access.Caller;
 import dev.rehearse.platform.catalog.Catalog;
 import dev.rehearse.platform.http.Problem;
 import dev.rehearse.platform.http.Requests;
+import dev.rehearse.platform.http.Takes;
 import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceResponse;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.POST;
@@ -31,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 public class OtlpResource {
     static final String BASE = "/api/v1/otlp";
     private static final String SUITE = "Rehearse-Suite";
-    private static final int MAX_BYTES = 64 << 20;
 
     private final Caller caller;
     private final Catalog catalog;
@@ -48,6 +48,7 @@ public class OtlpResource {
     @Operation(
             summary = "Take spans over OTLP/HTTP",
             description = "Protobuf or JSON, gzipped or not. Each trace of an agent becomes a run.")
+    @Takes(megabytes = 64)
     public Response export(
             @RestHeader("Content-Type") @Nullable String contentType,
             @RestHeader("Content-Encoding") @Nullable String compression,
@@ -78,20 +79,16 @@ public class OtlpResource {
     }
 
     private static byte[] decompressed(byte[] body, @Nullable String compression) {
-        byte[] content = switch (requireNonNullElse(compression, "identity").toLowerCase(Locale.ROOT)) {
+        return switch (requireNonNullElse(compression, "identity").toLowerCase(Locale.ROOT)) {
             case "identity", "" -> body;
             case "gzip" -> gunzipped(body);
             default -> throw new Problem(415, "Send the body with 'Content-Encoding: gzip', or uncompressed.");
         };
-        if (content.length > MAX_BYTES) {
-            throw new Problem(413, "The body is over 64 MiB, uncompressed. Send smaller batches.");
-        }
-        return content;
     }
 
     private static byte[] gunzipped(byte[] body) {
         try (InputStream content = new GZIPInputStream(new ByteArrayInputStream(body))) {
-            return content.readNBytes(MAX_BYTES + 1);
+            return content.readAllBytes();
         } catch (IOException e) {
             throw new BadInput("The body is not valid gzip.");
         }

@@ -4,19 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rehearse.cli.output.Terminal;
 import dev.rehearse.core.input.BadInput;
 import dev.rehearse.core.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A platform's REST API. It uses HttpURLConnection, which starts far sooner than the JDK's newer client. */
 public record Api(String url, String key, @Nullable String project) {
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     public JsonNode get(String path) {
         return Json.read(bytes("GET", path, null), JsonNode.class);
@@ -51,6 +56,35 @@ public record Api(String url, String key, @Nullable String project) {
 
     /** @param headers each name, then its value */
     public InputStream open(String method, String path, byte @Nullable [] body, String... headers) throws IOException {
+        Instant deadline = Instant.now().plus(PATIENCE);
+        HttpURLConnection http = send(method, path, body, headers);
+        // A request that got a 429 was not acted on, so any may be sent again.
+        while (http.getResponseCode() == 429) {
+            Duration pause = Duration.ofSeconds(Math.max(1, http.getHeaderFieldInt("Retry-After", 1)));
+            if (Instant.now().plus(pause).isAfter(deadline)) {
+                break;
+            }
+            Terminal.note(refusal(http).getMessage() + " Waiting " + pause.toSeconds() + " s.");
+            pause(pause);
+            http = send(method, path, body, headers);
+        }
+        if (http.getResponseCode() / 100 != 2) {
+            throw refusal(http);
+        }
+        return http.getInputStream();
+    }
+
+    private static void pause(Duration time) throws InterruptedIOException {
+        try {
+            Thread.sleep(time);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("the wait was interrupted");
+        }
+    }
+
+    private HttpURLConnection send(String method, String path, byte @Nullable [] body, String... headers)
+            throws IOException {
         HttpURLConnection http =
                 (HttpURLConnection) URI.create(url + "/api/v1/" + path).toURL().openConnection();
         http.setRequestMethod(method);
@@ -70,10 +104,7 @@ public record Api(String url, String key, @Nullable String project) {
             http.setDoOutput(true);
             http.getOutputStream().write(body);
         }
-        if (http.getResponseCode() / 100 != 2) {
-            throw refusal(http);
-        }
-        return http.getInputStream();
+        return http;
     }
 
     public static String escaped(String text) {
@@ -87,7 +118,7 @@ public record Api(String url, String key, @Nullable String project) {
                         .readNBytes(1 << 16),
                 UTF_8);
         String detail = Json.parseOrText(body).path("detail").asText(url + " answered HTTP " + status + ".");
-        return status >= 500
+        return status >= 500 || status == 429
                 ? new PlatformTrouble(detail)
                 : new BadInput(detail + (status == 401 ? " (" + url + ")" : ""));
     }

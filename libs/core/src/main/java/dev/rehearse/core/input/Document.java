@@ -20,6 +20,7 @@ public record Document(String file, JsonNode value, ToIntFunction<List<String>> 
         if (TextFiles.extension(file).equals("json")) {
             return new Document(file, json(file, bytes), path -> jsonLine(bytes, path));
         }
+        Footprint.requireRoom(file, bytes);
         Yaml yaml = new Yaml(file, TextFiles.text(file, bytes));
         return new Document(file, yaml.value(), yaml::lineOf);
     }

@@ -95,6 +95,11 @@ public final class RewindableInput extends InputStream {
             throw new StreamConstraintsException(
                     "a record is larger than the limit of " + (TextFiles.MAX_BYTES >> 20) + " MB");
         }
+        // It may have doubled by the time that it is looked at again.
+        long memory = 2 * Footprint.ofJson(held, kept, limit);
+        if (memory > Footprint.ROOM) {
+            throw new StreamConstraintsException("a record " + Footprint.tooMuch(memory));
+        }
         byte[] room = length > held.length / 2 && held.length < TextFiles.MAX_BYTES ? new byte[2 * held.length] : held;
         System.arraycopy(held, kept, room, 0, length);
         held = room;

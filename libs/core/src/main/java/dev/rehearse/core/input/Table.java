@@ -31,7 +31,9 @@ public record Table(String file, List<String> columns, List<Row> rows) {
 
     /** @param wanted the columns that the caller will look for, which tell the header from a title */
     public static Table parse(String file, byte[] content, Collection<String> wanted) {
-        String text = TextFiles.text(file, TextFiles.gunzipped(file, content));
+        byte[] bytes = TextFiles.gunzipped(file, content);
+        Footprint.requireRoom(file, bytes);
+        String text = TextFiles.text(file, bytes);
         Map<String, String> spellings = new HashMap<>();
         wanted.forEach(name -> spellings.put(folded(name), name));
         Header header = findHeader(text, spellings.keySet())

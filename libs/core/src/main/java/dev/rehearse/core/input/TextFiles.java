@@ -48,7 +48,9 @@ public final class TextFiles {
 
     public static byte[] gunzipped(String file, byte[] content) {
         try {
-            byte[] unpacked = gunzipped(new ByteArrayInputStream(content)).readNBytes(MAX_BYTES + 1);
+            byte[] unpacked = isGzipped(content)
+                    ? gunzipped(new ByteArrayInputStream(content)).readNBytes(MAX_BYTES + 1)
+                    : content;
             if (unpacked.length > MAX_BYTES) {
                 throw tooLarge(file);
             }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads times as exports write them. One without a zone is taken as UTC. */
 public final class Times {
+    private static final int LAST_YEAR = 9999;
     private static final String ISO_DATE = "u-M-d";
     private static final List<String> DATES = List.of(
             ISO_DATE,
@@ -78,13 +79,16 @@ public final class Times {
 
     private static @Nullable Instant parse(DateTimeFormatter layout, String text) {
         ParsePosition end = new ParsePosition(0);
-        if (text.isEmpty() || layout.parseUnresolved(text, end) == null || end.getIndex() < text.length()) {
-            return null;
-        }
         try {
+            if (text.isEmpty() || layout.parseUnresolved(text, end) == null || end.getIndex() < text.length()) {
+                return null;
+            }
             TemporalAccessor parsed = layout.parse(text);
-            return requireNonNullElse(parsed.query(TemporalQueries.localDate()), LocalDate.EPOCH)
-                    .atTime(requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT))
+            LocalDate date = requireNonNullElse(parsed.query(TemporalQueries.localDate()), LocalDate.EPOCH);
+            if (date.getYear() < 0 || date.getYear() > LAST_YEAR) {
+                return null;
+            }
+            return date.atTime(requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT))
                     .toInstant(requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC));
         } catch (DateTimeException noSuchTime) {
             return null;

@@ -8,8 +8,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.rehearse.core.json.Json;
 import dev.rehearse.core.text.Words;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.composer.Composer;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -28,10 +31,15 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 /** YAML 1.2 as JSON values, so that "no" and dates stay text. */
 final class Yaml {
     private static final int MAX_VALUES = 5_000_000;
+    private static final int MAX_REPEATED_VALUES = 500_000;
+    private static final int MAX_REPEATED_CHARACTERS = 16_000_000;
 
     private final String file;
     private final Node root;
+    private final Set<Node> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     private int values;
+    private int repeatedValues;
+    private long repeatedCharacters;
 
     Yaml(String file, String text) {
         this.file = file;
@@ -110,7 +118,22 @@ final class Yaml {
         return line(label.getStartMark());
     }
 
+    /** A few aliases of aliases can stand for more than any memory holds. */
+    private void countRepeat(Node node) {
+        repeatedCharacters +=
+                node instanceof ScalarNode scalar ? scalar.getValue().length() : 0;
+        if (++repeatedValues > MAX_REPEATED_VALUES || repeatedCharacters > MAX_REPEATED_CHARACTERS) {
+            throw problem(
+                    node,
+                    "its aliases repeat more than the limit of " + Words.count(MAX_REPEATED_VALUES, "value") + " or "
+                            + Words.count(MAX_REPEATED_CHARACTERS, "character") + ".");
+        }
+    }
+
     private JsonNode value(Node node, int depth) {
+        if (!seen.add(node)) {
+            countRepeat(node);
+        }
         if (depth > Json.MAX_DEPTH) {
             throw problem(node, tooDeep());
         }
@@ -125,6 +148,8 @@ final class Yaml {
         if (node instanceof MappingNode map) {
             ObjectNode members = Json.object();
             for (NodeTuple member : map.getValue()) {
+                repeatedCharacters +=
+                        seen.add(member.getKeyNode()) ? 0 : key(member).length();
                 if (members.replace(key(member), value(member.getValueNode(), depth + 1)) != null) {
                     throw problem(member.getKeyNode(), "the key '" + key(member) + "' is given twice.");
                 }

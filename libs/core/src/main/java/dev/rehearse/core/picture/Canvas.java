@@ -1,5 +1,7 @@
 package dev.rehearse.core.picture;
 
+import dev.rehearse.core.input.BadInput;
+import dev.rehearse.core.input.Footprint;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.RenderingHints;
@@ -19,13 +21,24 @@ import javax.imageio.stream.MemoryCacheImageOutputStream;
 /** Scales and encodes pixels, and keeps those of large pictures from filling the heap together. */
 public final class Canvas {
     private static final int PIXELS_A_PERMIT = 1 << 20;
-    private static final int PERMITS = (int) (2 * Picture.MAX_PIXELS / PIXELS_A_PERMIT) + 2;
+    /** Four channels of 16 bits. */
+    private static final int MOST_BYTES_A_PIXEL = 8;
+
+    private static final int PERMITS =
+            (int) (Math.min(2 * Picture.MAX_PIXELS, Footprint.ROOM / MOST_BYTES_A_PIXEL) / PIXELS_A_PERMIT) + 2;
     private static final Semaphore ROOM = new Semaphore(PERMITS, true);
 
     private Canvas() {}
 
-    /** Waits until there is room to decode so many pixels. */
+    /**
+     * Waits until there is room to decode so many pixels.
+     *
+     * @throws BadInput if the heap could never hold them
+     */
     public static <T> T withRoomFor(long pixels, Supplier<T> work) {
+        if (pixels * MOST_BYTES_A_PIXEL > Footprint.ROOM) {
+            throw new BadInput(Footprint.tooMuch(pixels * MOST_BYTES_A_PIXEL) + ".");
+        }
         int permits = (int) Math.min(PERMITS, pixels / PIXELS_A_PERMIT + 1);
         ROOM.acquireUninterruptibly(permits);
         try {

@@ -6,6 +6,7 @@ import dev.rehearse.core.text.Words;
 import dev.rehearse.platform.audit.Change;
 import dev.rehearse.platform.catalog.Catalog;
 import dev.rehearse.platform.http.Problem;
+import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ResourceInfo;
@@ -23,6 +24,7 @@ public class AccessFilter {
     private static final String BEARER = "Bearer ";
 
     private final Catalog catalog;
+    private final Rates rates;
     private final Sessions sessions;
     private final SingleSignOn singleSignOn;
     private final OwnOrigin origin;
@@ -32,6 +34,7 @@ public class AccessFilter {
 
     AccessFilter(
             Catalog catalog,
+            Rates rates,
             Sessions sessions,
             SingleSignOn singleSignOn,
             OwnOrigin origin,
@@ -39,6 +42,7 @@ public class AccessFilter {
             ServiceKey serviceKey,
             Change change) {
         this.catalog = catalog;
+        this.rates = rates;
         this.sessions = sessions;
         this.singleSignOn = singleSignOn;
         this.origin = origin;
@@ -48,7 +52,8 @@ public class AccessFilter {
     }
 
     @ServerRequestFilter
-    Optional<Response> check(ContainerRequestContext request, HttpHeaders headers, ResourceInfo endpoint) {
+    Optional<Response> check(
+            ContainerRequestContext request, HttpHeaders headers, ResourceInfo endpoint, HttpServerRequest line) {
         Class<?> resource = endpoint.getResourceClass();
         // The path that the class declares, since a request can spell the same path in many ways.
         String path = resource.getAnnotation(jakarta.ws.rs.Path.class).value();
@@ -60,7 +65,7 @@ public class AccessFilter {
                 throw new Problem(401, "This needs the service key.");
             }
         } else if (path.startsWith("/api/")) {
-            admit(identify(request, headers), request, endpoint, path);
+            admit(identify(request, headers), request, line, endpoint, path);
         } else {
             return detour(request, headers)
                     .map(page -> Response.status(303).header("Location", page).build());
@@ -105,9 +110,14 @@ public class AccessFilter {
         return named != null ? named : request.getUriInfo().getQueryParameters().getFirst("project");
     }
 
-    private void admit(Identity identity, ContainerRequestContext request, ResourceInfo endpoint, String declaredPath) {
+    private void admit(
+            Identity identity,
+            ContainerRequestContext request,
+            HttpServerRequest line,
+            ResourceInfo endpoint,
+            String declaredPath) {
         String asked = askedProject(request);
-        Grant grant = catalog.access(identity, asked).orElseThrow(() -> new Problem(401, "The key is not valid."));
+        Grant grant = rates.access(identity, asked, line).orElseThrow(() -> new Problem(401, "The key is not valid."));
         if (grant.expired()) {
             throw new Problem(401, "The key expired at " + grant.expiresAt() + ".");
         }

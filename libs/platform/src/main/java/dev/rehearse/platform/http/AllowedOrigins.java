@@ -55,7 +55,7 @@ public class AllowedOrigins {
                     .end();
         } else {
             response.putHeader("Access-Control-Allow-Origin", origin)
-                    .putHeader("Access-Control-Expose-Headers", "Content-Disposition, ETag");
+                    .putHeader("Access-Control-Expose-Headers", "Content-Disposition, ETag, Retry-After");
             context.next();
         }
     }

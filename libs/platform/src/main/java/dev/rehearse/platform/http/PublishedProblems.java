@@ -1,0 +1,41 @@
+package dev.rehearse.platform.http;
+
+import io.quarkus.smallrye.openapi.OpenApiFilter;
+import java.util.List;
+import org.eclipse.microprofile.openapi.OASFactory;
+import org.eclipse.microprofile.openapi.OASFilter;
+import org.eclipse.microprofile.openapi.models.Operation;
+import org.eclipse.microprofile.openapi.models.media.Schema;
+import org.eclipse.microprofile.openapi.models.responses.APIResponse;
+
+/** Says in the OpenAPI document that any operation may answer with a problem document. */
+@OpenApiFilter(stages = OpenApiFilter.RunStage.BUILD)
+public class PublishedProblems implements OASFilter {
+    @Override
+    public Operation filterOperation(Operation operation) {
+        // What was guessed from a method's signature has no body.
+        List.of("400", "401", "403").forEach(operation.getResponses()::removeAPIResponse);
+        operation
+                .getResponses()
+                .addAPIResponse("4XX", problem("Refused. A 429 has Retry-After."))
+                .addAPIResponse("503", problem("A part of the platform is not available."));
+        return operation;
+    }
+
+    private static APIResponse problem(String description) {
+        Schema document = typed(Schema.SchemaType.OBJECT)
+                .addProperty("status", typed(Schema.SchemaType.INTEGER))
+                .addProperty("detail", typed(Schema.SchemaType.STRING))
+                .required(List.of("status", "detail"));
+        return OASFactory.createAPIResponse()
+                .description(description)
+                .content(OASFactory.createContent()
+                        .addMediaType(
+                                Problems.MEDIA_TYPE,
+                                OASFactory.createMediaType().schema(document)));
+    }
+
+    private static Schema typed(Schema.SchemaType type) {
+        return OASFactory.createSchema().addType(type);
+    }
+}
