@@ -126,6 +126,7 @@ class EveryEndpointTest {
         known.put("version", owner.get("suites/" + MARK).path("version").asText());
         known.put("since", known.get("version"));
         known.put("criterion", "polite");
+ known.put("letter", "1");
         known.put("model", MARK + "/*");
         known.put("actor", owner.get("keys").at("/items/0/id").asText());
         known.put("provider", provider.url());
@@ -192,7 +193,9 @@ class EveryEndpointTest {
                 .filteredOn(endpoint -> endpoint.toString()
                         .matches("\\w+ (keys|members|audit).*|(POST|DELETE) (connections|projects).*"))
                 .allMatch(endpoint -> Set.of("admin", "platform").contains(endpoint.role()));
-        assertThat(owner.send("POST", "/internal/v1/access", "{}").status()).isEqualTo(401);
+        assertThat(endpoints).filteredOn(endpoint -> endpoint.template().startsWith("operations/")).isNotEmpty()
+ .allMatch(endpoint -> endpoint.role().equals("platform"));
+ assertThat(owner.send("POST", "/internal/v1/access", "{}").status()).isEqualTo(401);
     }
 
     @TestFactory
@@ -253,7 +256,7 @@ class EveryEndpointTest {
     private Map<String, String> ownersView() {
         Map<String, String> view = new TreeMap<>();
         for (Endpoint endpoint : endpoints) {
-            if (endpoint.reads() && !endpoint.role().equals("token")) {
+            if (endpoint.reads() && !Set.of("token", "platform").contains(endpoint.role())) {
                 Rest.Answer answer = owner.send(
                         "GET", ownersPath(endpoint) + queries(endpoint).getFirst(), "");
                 if (endpoint.namesSomething()) {

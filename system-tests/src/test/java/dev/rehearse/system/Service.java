@@ -56,6 +56,10 @@ final class Service implements AutoCloseable {
         return Reply.raw(200, Json.text(body));
     }
 
+    String url() {
+        return "http://127.0.0.1:" + server.getAddress().getPort() + "/base";
+    }
+
     /** Stores it as a connection of the project. */
     Service connect(Rest team, String name, String kind) {
         team.post(
@@ -68,7 +72,7 @@ final class Service implements AutoCloseable {
                         "secret",
                         "bot-secret",
                         "url",
-                        "http://127.0.0.1:" + server.getAddress().getPort() + "/base")));
+                        url())));
         return this;
     }
 

@@ -1,5 +1,6 @@
 package dev.rehearse.system;
 
+import dev.rehearse.core.local.Home;
 import dev.rehearse.standalone.LocalPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,14 +15,7 @@ import java.sql.SQLException;
 record Tables(Up platform) {
     /** The number that a query gives. */
     long count(String sql, Object... arguments) throws IOException, SQLException {
-        Path home = platform.shell.home.folder();
-        String port =
-                Files.readAllLines(home.resolve("postgres/postmaster.pid")).get(3);
-        try (Connection connection = DriverManager.getConnection(
-                        "jdbc:postgresql://127.0.0.1:" + port + "/postgres",
-                        LocalPostgres.USER,
-                        Files.readString(home.resolve("secrets/postgres.password"))
-                                .strip());
+        try (Connection connection = connect(platform.shell.home);
                 PreparedStatement statement = connection.prepareStatement(sql)) {
             for (int index = 0; index < arguments.length; index++) {
                 statement.setObject(index + 1, arguments[index]);
@@ -31,6 +25,18 @@ record Tables(Up platform) {
                 return rows.getLong(1);
             }
         }
+    }
+
+    static Connection connect(Home home) throws IOException, SQLException {
+        return DriverManager.getConnection("jdbc:postgresql://127.0.0.1:" + port(home) + "/postgres", LocalPostgres.USER, password(home));
+    }
+
+    static String port(Home home) throws IOException {
+        return Files.readAllLines(home.database().resolve("postmaster.pid")).get(3);
+    }
+
+    static String password(Home home) throws IOException {
+        return Files.readString(home.folder().resolve("secrets/postgres.password")).strip();
     }
 
     /** How many blobs, and rows of the tables that keep runs or their verdicts, have this text in them. */

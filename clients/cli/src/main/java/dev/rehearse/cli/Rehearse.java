@@ -3,8 +3,14 @@ package dev.rehearse.cli;
 import dev.rehearse.cli.check.BacktestCommand;
 import dev.rehearse.cli.check.CheckCommand;
 import dev.rehearse.cli.compare.CompareCommand;
+import dev.rehearse.cli.doctor.DoctorCommand;
 import dev.rehearse.cli.fixture.FixtureCommand;
 import dev.rehearse.cli.judge.JudgeCommand;
+import dev.rehearse.cli.operate.BackupCommand;
+import dev.rehearse.cli.operate.DeadLetterCommand;
+import dev.rehearse.cli.operate.EncryptionCommand;
+import dev.rehearse.cli.operate.RecoverCommand;
+import dev.rehearse.cli.operate.RestoreCommand;
 import dev.rehearse.cli.output.Exit;
 import dev.rehearse.cli.output.Terminal;
 import dev.rehearse.cli.platform.AttachCommand;
@@ -54,7 +60,13 @@ public final class Rehearse {
             Map.entry("connection", () -> new ConnectionCommand()),
             Map.entry("price", () -> new PriceCommand()),
             Map.entry("key", () -> new KeyCommand()),
-            Map.entry("project", () -> new ProjectCommand()));
+            Map.entry("project", () -> new ProjectCommand()),
+            Map.entry("doctor", () -> new DoctorCommand()),
+            Map.entry("backup", () -> new BackupCommand()),
+            Map.entry("restore", () -> new RestoreCommand()),
+            Map.entry("recover", () -> new RecoverCommand()),
+            Map.entry("encryption", () -> new EncryptionCommand()),
+            Map.entry("dead-letter", () -> new DeadLetterCommand()));
 
     private Rehearse() {}
 

@@ -40,6 +40,7 @@ final class Infrastructure {
                 secret(secrets.resolve("service.key")),
                 "rehearse.encryption-key",
                 secret(secrets.resolve("encryption.key"))));
+        settings.put("rehearse.old-encryption-keys", home.readOldEncryptionKeys());
         CompletableFuture<Map<String, String>> broker =
                 CompletableFuture.supplyAsync(kafka::start, task -> new Thread(task).start());
         try {

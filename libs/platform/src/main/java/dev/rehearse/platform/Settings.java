@@ -27,6 +27,9 @@ public interface Settings {
     /** Encrypts the secrets of connections, in the scheduler, and of alerts' destinations, in results. */
     Optional<String> encryptionKey();
 
+    /** Keys that only open. What they sealed is sealed again under the encryption key. */
+    Optional<List<String>> oldEncryptionKeys();
+
     /** Connections that every project has, as a JSON array. Only the scheduler reads it. */
     Optional<String> sharedConnections();
 

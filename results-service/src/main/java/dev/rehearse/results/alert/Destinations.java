@@ -2,9 +2,9 @@ package dev.rehearse.results.alert;
 
 import dev.rehearse.core.input.Field;
 import dev.rehearse.core.json.Json;
-import dev.rehearse.platform.Settings;
+import dev.rehearse.platform.access.Keyring;
+import dev.rehearse.platform.access.SealedColumn;
 import dev.rehearse.platform.access.Sealer;
-import dev.rehearse.platform.access.Secrets;
 import dev.rehearse.platform.db.Database;
 import dev.rehearse.platform.http.Problem;
 import dev.rehearse.platform.http.Requests;
@@ -24,6 +24,12 @@ import org.jspecify.annotations.Nullable;
 class Destinations {
     private static final int MOST = 50;
     private static final String COLUMNS = "id, name, kind, events, gone, created_at";
+    private static final SealedColumn SECRETS = new SealedColumn(
+            SealedColumn.Purpose.DESTINATIONS,
+            "results.destinations",
+            "sealed",
+            "id::text",
+            "'destination ' || name || ' of ' || project");
 
     /** @param secret null for Slack */
     record Target(String url, @Nullable String secret, String project) {
@@ -36,10 +42,9 @@ class Destinations {
     private final Database database;
     private final Optional<Sealer> sealer;
 
-    Destinations(Database database, Settings settings) {
+    Destinations(Database database, Keyring keyring) {
         this.database = database;
-        this.sealer = settings.encryptionKey()
-                .map(key -> new Sealer(Secrets.strong(Optional.of(key), "REHEARSE_ENCRYPTION_KEY"), "destinations"));
+        this.sealer = keyring.guard(SECRETS);
     }
 
     Destination add(UUID project, String projectName, Field request) {

@@ -41,6 +41,7 @@ public class Recorder {
     private final Retries retries;
     private final ProjectLocks locks;
     private final Tombstones tombstones;
+    private final Recovery recovery;
 
     Recorder(
             Intake intake,
@@ -53,7 +54,9 @@ public class Recorder {
             RecordedTraces traces,
             Retries retries,
             ProjectLocks locks,
-            Tombstones tombstones) {
+            Tombstones tombstones,
+            Recovery recovery) {
+        this.recovery = recovery;
         this.locks = locks;
         this.tombstones = tombstones;
         this.retries = retries;
@@ -79,6 +82,7 @@ public class Recorder {
         BiFunction<UUID, UUID, Arrivals> of =
                 (project, batch) -> arrivals.computeIfAbsent(batch, key -> new Arrivals(project, batch));
         List<UUID> removed = new ArrayList<>();
+        List<Message.ProjectRestored> restored = new ArrayList<>();
         List<Message.RunRecorded> recorded = new ArrayList<>();
         for (Intake.Delivery delivery : deliveries) {
             switch (delivery.message()) {
@@ -104,6 +108,7 @@ public class Recorder {
                             .add(judged);
                 case Message.RunsLost lost ->
                     of.apply(lost.runs().project(), lost.runs().batch()).judged.addAll(lostRuns.errors(lost));
+                case Message.ProjectRestored project -> restored.add(project);
                 case Message.ProjectRemoved project -> removed.add(project.project());
                 default -> {}
             }
@@ -116,7 +121,25 @@ public class Recorder {
             batches.someFinished();
         }
         traces.store(recorded);
+        restored.forEach(this::endUnfinished);
         removed.forEach(this::removeProject);
+    }
+
+    private void endUnfinished(Message.ProjectRestored restored) {
+        UUID project = restored.project();
+        recovery.repeatFinishes(restored);
+        recovery.unannounced(restored).forEach(info -> announce(new Message.BatchStarted(project, info)));
+        for (BatchInfo batch : recovery.unfinished(restored)) {
+            Arrivals errors = new Arrivals(project, batch.id());
+            errors.lastToCome = true;
+            recovery.lostRuns(project, batch).forEach(lost -> errors.judged.addAll(lostRuns.errors(lost)));
+            database.transact(() -> {
+                dropDeleted(List.of(errors));
+                storeAndFinish(errors);
+                // Whatever jobs are left would only spend money.
+                outbox.add(new Message.BatchCancelled(project, batch.id()));
+            });
+        }
     }
 
     private void dropDeleted(Collection<Arrivals> arrivals) {
@@ -163,11 +186,12 @@ public class Recorder {
                         (Message.RunsDue) Json.read(standing.retry(), Message.class),
                         standing.runs(),
                         standing.retries());
-        boolean finished = standing.allJudged() && !playsOn && database.update("""
+        boolean finished =
+                standing.allJudged() && !playsOn && database.update("""
                 update results.batches b set done = true
-                where id = ? and (played >= runs + retried or not exists (
+                where id = ? and (? or played >= runs + retried or not exists (
                     select from results.results r where batch = b.id and transcript is not null
-                    and not exists (select from results.transcripts where id = r.id)))""", arrived.batch) > 0;
+                    and not exists (select from results.transcripts where id = r.id)))""", arrived.batch, arrived.lastToCome) > 0;
         if (finished) {
             outbox.add(new Message.BatchFinished(arrived.project, arrived.batch));
         }
@@ -223,6 +247,9 @@ public class Recorder {
 
         @Nullable
         String checks;
+
+        /** Whether transcripts that are still missing have been given up. */
+        boolean lastToCome;
 
         Arrivals(UUID project, UUID batch) {
             this.project = project;

@@ -10,8 +10,10 @@ import dev.rehearse.platform.message.Span;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Has failed runs played again, in their own batch. What is due follows from the stored rows, and is marked in the
@@ -27,28 +29,35 @@ class Retries {
         this.outbox = outbox;
     }
 
-    /** The verdicts, those on further attempts with their earlier ones. These are stored, or nobody would have asked. */
+    /**
+     * The verdicts, those on further attempts with their earlier ones. An attempt that was never asked for is left out: it
+     * comes from a Kafka that is ahead of a restored database, and would count as a further run.
+     */
     List<Message.RunJudged> withEarlierAttempts(UUID batch, List<Message.RunJudged> verdicts) {
         if (verdicts.isEmpty() || verdicts.getFirst().kind() != BatchInfo.Kind.RUN) {
             return verdicts;
         }
-        Map<Integer, Result> previous = database
+        Map<Integer, Optional<Result>> previous = database
                 .query(
                         """
-                select r.run_index + b.runs, r.result from results.batches b
-                join results.results r on r.batch = b.id and r.run_index = any(array(select unnest(?) - b.runs))
-                where b.id = ? and b.retried > 0""",
-                        row -> Map.entry(row.getInt(1), Json.read(row.getBytes(2), Result.class)),
+                select place, r.result from results.batches b cross join unnest(?) as place
+                        left join results.results r on r.batch = b.id and r.run_index = place - b.runs and r.retried
+                        where b.id = ? and place >= b.runs""",
+                        row -> Map.entry(
+                                row.getInt(1),
+                                Optional.ofNullable(row.getBytes(2)).map(earlier -> Json.read(earlier, Result.class))),
                         Database.column(verdicts, verdict -> verdict.run().from(), Integer[]::new),
                         batch)
                 .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (first, again) -> first));
         return verdicts.stream()
-                .map(verdict -> {
-                    Result earlier = previous.get(verdict.run().from());
+                .flatMap(verdict -> {
+                    Optional<Result> earlier = previous.get(verdict.run().from());
                     return earlier == null
-                            ? verdict
-                            : verdict.with(verdict.result().after(earlier));
+                            ? Stream.of(verdict)
+                            : earlier
+                                    .map(result -> verdict.with(verdict.result().after(result)))
+                                    .stream();
                 })
                 .toList();
     }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rehearse.core.input.Document;
 import dev.rehearse.models.Connection;
 import dev.rehearse.platform.Settings;
+import dev.rehearse.platform.access.Keyring;
+import dev.rehearse.platform.access.SealedColumn;
 import dev.rehearse.platform.access.Sealer;
 import dev.rehearse.platform.access.Secrets;
 import dev.rehearse.platform.db.Database;
@@ -23,14 +25,20 @@ import org.jspecify.annotations.Nullable;
 @Startup
 public class Connections {
     static final UUID NO_BATCH = new UUID(0, 0);
+    private static final SealedColumn SECRETS = new SealedColumn(
+            SealedColumn.Purpose.CONNECTIONS,
+            "scheduler.connections",
+            "sealed_secret",
+            "project || url",
+            "'connection ' || name || ' of ' || (select name from scheduler.projects where id = project)");
 
     private final Database database;
     private final Sealer sealer;
     private final List<Connection> shared;
 
-    Connections(Database database, Settings settings) {
+    Connections(Database database, Settings settings, Keyring keyring) {
         this.database = database;
-        this.sealer = new Sealer(Secrets.strong(settings.encryptionKey(), "REHEARSE_ENCRYPTION_KEY"), "connections");
+        this.sealer = keyring.guard(SECRETS).orElseThrow(() -> Secrets.weak("REHEARSE_ENCRYPTION_KEY"));
         this.shared = Document.parse(
                         "REHEARSE_SHARED_CONNECTIONS.json",
                         settings.sharedConnections().orElse("[]").getBytes(UTF_8))

@@ -1,5 +1,6 @@
 package dev.rehearse.core.local;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The folder of a local platform, and the files by which commands and that platform find each other. */
@@ -29,6 +31,41 @@ public record Home(Path folder) {
 
     public Path adminKey() {
         return folder.resolve("admin.key");
+    }
+
+    public Path encryptionKey() {
+        return folder.resolve("secrets/encryption.key");
+    }
+
+    /** There only during a rotation. */
+    public Path oldEncryptionKeys() {
+        return folder.resolve("secrets/encryption.old");
+    }
+
+    /** With commas between. */
+    public String readOldEncryptionKeys() throws IOException {
+        return Files.exists(oldEncryptionKeys())
+                ? Files.readString(oldEncryptionKeys()).strip()
+                : "";
+    }
+
+    public Path database() {
+        return folder.resolve("postgres");
+    }
+
+    /** The PostgreSQL that runs in this home. It can outlive a platform that was killed. */
+    public Optional<ProcessHandle> databaseProcess() throws IOException {
+        Path pidFile = database().resolve("postmaster.pid");
+        if (Files.notExists(pidFile)) {
+            return Optional.empty();
+        }
+        // After a reboot the number may belong to any process.
+        return Files.readAllLines(pidFile).stream()
+                .limit(1)
+                .filter(pid -> pid.matches("\\d+"))
+                .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
+                .filter(process -> process.info().commandLine().orElse("").contains("postgres -D "))
+                .findFirst();
     }
 
     public Path log() {
@@ -65,6 +102,14 @@ public record Home(Path folder) {
         Path draft = Files.createTempFile(folder, "draft", null);
         Files.writeString(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        flush(requireNonNull(file.toAbsolutePath().getParent()));
+    }
+
+    /** Puts a file on disk, or a folder's list of names. */
+    public static void flush(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
+        }
     }
 
     public Path privateFolder(String name) throws IOException {

@@ -29,8 +29,11 @@ public final class Secrets {
 
     /** @throws IllegalStateException if the operator's secret is missing or short enough to guess */
     public static String strong(Optional<String> secret, String variable) {
-        return secret.filter(value -> value.length() >= 32)
-                .orElseThrow(() -> new IllegalStateException("Set " + variable + " to 32 or more random characters."));
+        return secret.filter(value -> value.length() >= 32).orElseThrow(() -> weak(variable));
+    }
+
+    public static IllegalStateException weak(String variable) {
+        return new IllegalStateException("Set " + variable + " to 32 or more random characters.");
     }
 
     static byte[] randomBytes(int count) {

@@ -39,7 +39,7 @@ public class Change {
     public void begin(Grant grant, ContainerRequestContext request, Method endpoint, String declaredPath) {
         Operation described = endpoint.getAnnotation(Operation.class);
         // The project that the platform's key happens to act in must not learn of the others.
-        boolean aboveProjects = grant.everyProject() && declaredPath.equals("/api/v1/projects");
+        boolean aboveProjects = grant.everyProject() && declaredPath.matches("/api/v1/(projects|operations.*)");
         entry = log.open(
                 aboveProjects ? null : grant.project(),
                 grant,

@@ -34,7 +34,9 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Message.Oversized.class, name = "oversized.v1"),
     @JsonSubTypes.Type(value = Message.RunEvaluated.class, name = "run_evaluated.v1"),
     @JsonSubTypes.Type(value = Message.RunsDeleted.class, name = "runs_deleted.v1"),
-    @JsonSubTypes.Type(value = Message.RunsLost.class, name = "runs_lost.v1")
+    @JsonSubTypes.Type(value = Message.RunsLost.class, name = "runs_lost.v1"),
+    @JsonSubTypes.Type(value = Message.ProjectRestored.class, name = "project_restored.v1"),
+    @JsonSubTypes.Type(value = Message.Ping.class, name = "ping.v1")
 })
 public sealed interface Message {
     /** @param retry asks for a further attempt, once it is given the run. Null for a batch without retries */
@@ -66,6 +68,16 @@ public sealed interface Message {
             implements Message {}
 
     record ProjectRemoved(UUID project) implements Message {}
+
+    /**
+     * The database was restored, so the batches that started before this time are to be ended.
+     *
+     * @param unfinished those that the scheduler has not heard the end of
+     */
+    record ProjectRestored(UUID project, Instant before, List<BatchInfo> unfinished) implements Message {}
+
+    /** Only its sender looks for it, to see that Kafka works. */
+    record Ping(UUID id) implements Message {}
 
     /**
      * @param plan the blob of the suite as it is played

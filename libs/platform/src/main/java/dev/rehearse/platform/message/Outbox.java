@@ -14,7 +14,7 @@ import java.util.UUID;
 public class Outbox {
 
     /** Under Kafka's default limit of 1 MB. A record over that would hold up every one behind it. */
-    private static final int MAX_BODY_BYTES = 900_000;
+    static final int MAX_BODY_BYTES = 900_000;
 
     /** A message ready to store, so that many threads can share the work of encoding. */
     public record Letter(UUID project, String topic, String key, byte[] body) {

@@ -47,6 +47,8 @@ public class Topics {
             case Message.BatchCancelled cancelled -> Address.ofBatches(cancelled.project());
             case Message.BatchFinished finished -> Address.ofBatches(finished.project());
             case Message.ProjectRemoved removed -> Address.ofBatches(removed.project());
+            case Message.ProjectRestored restored -> Address.ofBatches(restored.project());
+            case Message.Ping ping -> Address.ofBatches(ping.id());
             case Message.ScheduleChanged changed -> Address.ofBatches(changed.project());
             case Message.RunsLost lost -> Address.ofBatches(lost.runs().project());
             case Message.RunsDeleted deleted -> Address.ofBatches(deleted.project());
