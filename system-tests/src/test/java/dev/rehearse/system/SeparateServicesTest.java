@@ -52,64 +52,14 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each service as a process of its own, against a Kafka and a PostgreSQL named in the usual Quarkus settings. */
+/** What only shows when each service is a process of its own. Faults that strike a batch are in {@link FaultsTest}. */
 class SeparateServicesTest {
-    private static final String KEY = "0123456789abcdef0123456789abcdef";
-
-    @TempDir
-    static Path folder;
-
-    private static LocalKafka kafka;
-    private static LocalPostgres postgres;
-    private static final Map<String, Object> BROKER = new HashMap<>();
-    private static String database;
-    private static Shell shell;
-    private static final Map<String, Rest> SERVICES = new HashMap<>();
-    private static final Map<Rest, Process> PROCESSES = new HashMap<>();
-
+    private final Cluster cluster = Cluster.shared();
     private final MockProvider provider = Shop.provider(Duration.ofMillis(50));
-    private final Rest scheduler = SERVICES.get("scheduler").newProject(provider, 16);
-    private final Rest results = SERVICES.get("results").as(scheduler.key());
+    private final Rest scheduler = rest("scheduler").newProject(provider, 16);
+    private final Rest results = rest("results").as(scheduler.key());
 
-    @BeforeAll
-    static void start() throws IOException {
-        Home home = new Home(folder);
-        kafka = new LocalKafka(home);
-        postgres = new LocalPostgres(home);
-        shell = new Shell(folder);
-        kafka.start().forEach((name, value) -> {
-            BROKER.put(name.substring("kafka.".length()), value);
-            shell = shell.with(name.toUpperCase(Locale.ROOT).replace('.', '_'), value);
-        });
-        database = postgres.start(Files.writeString(folder.resolve("password"), KEY));
-        int schedulerPort = Shell.freePort();
-        shell = shell.with("QUARKUS_HTTP_HOST", "127.0.0.1")
-                .with("QUARKUS_DATASOURCE_JDBC_URL", database)
-                .with("QUARKUS_DATASOURCE_USERNAME", LocalPostgres.USER)
-                .with("QUARKUS_DATASOURCE_PASSWORD", KEY)
-                .with("REHEARSE_SERVICE_KEY", KEY + "s")
-                .with("REHEARSE_SCHEDULER_URL", "http://127.0.0.1:" + schedulerPort)
-                .with("REHEARSE_ALLOWED_HOSTS", "127.0.0.1")
-                .with("REHEARSE_LEASE", "4s")
-                .with("REHEARSE_PARTITIONS", "2");
-        SERVICES.put(
-                "scheduler",
-                launch(
-                        shell.with("REHEARSE_ADMIN_KEY", KEY).with("REHEARSE_ENCRYPTION_KEY", KEY + "e"),
-                        "scheduler",
-                        schedulerPort));
-        for (String service : List.of("simulation", "judge", "results")) {
-            SERVICES.put(service, launch(shell, service, Shell.freePort()));
-        }
-        SERVICES.values().forEach(Rest::awaitReady);
-    }
-
-    @AfterAll
-    static void stop() throws IOException {
-        PROCESSES.values().forEach(process -> process.destroyForcibly().onExit().join());
-        postgres.stop();
-        kafka.stop();
-    }
+    SeparateServicesTest() throws IOException {}
 
     @AfterEach
     void closeProvider() {
@@ -119,8 +69,7 @@ class SeparateServicesTest {
     @Test
     void theyPlayABatchAndEachServesOpenApiAndMetrics() throws Exception {
         Shop.assertRightOutcomes(results.finishedReport(scheduler.start(Shop.suite("mock", 50))), 50);
-        SERVICES.values()
-                .forEach(service -> assertThat(service.get("/q/openapi?format=json")
+        Cluster.SERVICES.stream().map(this::rest).forEach(service -> assertThat(service.get("/q/openapi?format=json")
                                 .at("/info/title")
                                 .asText())
                         .isEqualTo("Rehearse"));
@@ -133,49 +82,13 @@ class SeparateServicesTest {
                         "rehearse_jobs_backlog",
                         "results",
                         "rehearse_results_total")
-                .forEach((service, metric) -> assertThat(SERVICES.get(service)
+                .forEach((service, metric) -> assertThat(rest(service)
                                 .send("GET", "/q/metrics", "")
                                 .text())
                         .contains(metric));
         assertThat(sql("select string_agg(sealed_secret, ' ') from scheduler.connections"))
                 .isNotEmpty()
                 .doesNotContain("sk-test-secret");
-    }
-
-    @Test
-    void aFrozenWorkersRunsGoToAnotherAndItChangesNothingWhenItThaws() throws Exception {
-        Process frozen = PROCESSES.get(SERVICES.get("simulation"));
-        Rest second = launch(shell, "simulation", Shell.freePort());
-        second.awaitReady();
-        CompletableFuture<Boolean> froze = new CompletableFuture<>();
-        provider.model("agent", request -> {
-            froze.join();
-            return Messages.isFrom(Messages.USER, request.last())
-                    ? Reply.calls("refund", "{}")
-                    : Reply.text("Refunded.");
-        });
-        String batch = scheduler.start(Shop.suite("mock", 600));
-        // The two workers together then have the connection's 16 calls.
-        await().atMost(Duration.ofMinutes(1))
-                .during(Duration.ofSeconds(1))
-                .until(() -> Shop.plays(provider).size() == 16);
-        signal("-STOP", frozen);
-        froze.complete(true);
-        JsonNode report;
-        try {
-            report = results.finishedReport(batch);
-        } finally {
-            signal("-CONT", frozen);
-        }
-        PROCESSES.get(second).destroy();
-        PROCESSES.get(second).waitFor();
-
-        Shop.assertRightOutcomes(report, 600);
-        Shop.assertRightOutcomes(results.finishedReport(scheduler.start(Shop.suite("mock", 10))), 10);
-        assertThat(results.get("reports/" + batch)).isEqualTo(report);
-        assertThat(provider.requests("judge"))
-                .as("the later batch's verdicts were cached")
-                .hasSize(600);
     }
 
     @Test
@@ -187,11 +100,7 @@ class SeparateServicesTest {
         // As an earlier release left it.
         sql("delete from scheduler.schedules where suite = 'hourly0' returning suite");
         sql("update scheduler.suite_versions set criteria_sets = null where name = 'hourly0' returning name");
-        Rest second = launch(
-                shell.with("REHEARSE_ADMIN_KEY", KEY).with("REHEARSE_ENCRYPTION_KEY", KEY + "e"),
-                "scheduler",
-                Shell.freePort());
-        second.awaitReady();
+        Cluster.Node second = cluster.launch("scheduler").ready();
         List<JsonNode> before = scheduler.get("suites").findValues("next_at");
 
         sql(
@@ -202,8 +111,7 @@ class SeparateServicesTest {
                 .until(() ->
                         scheduler.get("batches").findValues("done").stream().allMatch(JsonNode::asBoolean)
                                 && scheduler.get("suites").findValues("next_at").equals(before));
-        PROCESSES.get(second).destroy();
-        PROCESSES.get(second).waitFor();
+        second.stop();
         assertThat(scheduler.get("batches").findValuesAsText("suite"))
                 .hasSize(sets)
                 .doesNotHaveDuplicates();
@@ -211,11 +119,10 @@ class SeparateServicesTest {
 
     @Test
     void aRunsToolsAnswerAtEveryWorker() throws Exception {
-        Rest second = launch(shell, "simulation", Shell.freePort());
-        second.awaitReady();
+        Cluster.Node second = cluster.launch("simulation").ready();
         try (Service bot = new Service(request -> {
             String tool = URI.create(request.text("tools")).getPath() + "/refund";
-            Stream.of(SERVICES.get("simulation"), second)
+            Stream.of(rest("simulation"), second.rest())
                     .forEach(worker -> worker.as("").post(tool, "{}"));
             return Service.json(Map.of("answer", "Done."));
         })) {
@@ -227,29 +134,28 @@ class SeparateServicesTest {
 
             assertThat(report.at("/totals/passed").asInt()).isEqualTo(20);
         } finally {
-            PROCESSES.get(second).destroy();
-            PROCESSES.get(second).waitFor();
+            second.stop();
         }
     }
 
     @Test
     void aGpuSeesOneScreenshotAtATimeAlthoughItsReplicaIsKilled() throws Exception {
-        Shell hasty = shell.with("REHEARSE_VISION_TIMEOUT", "8s").with("REHEARSE_VISION_GRACE", "1s");
-        Rest doomed = launch(hasty, "gpu-queue", Shell.freePort());
-        Rest survivor = launch(hasty, "gpu-queue", Shell.freePort());
-        Stream.of(doomed, survivor).forEach(Rest::awaitReady);
+        Map<String, String> hasty = Map.of("REHEARSE_VISION_TIMEOUT", "8s", "REHEARSE_VISION_GRACE", "1s");
+        Cluster.Node doomed = cluster.launch("gpu-queue", hasty);
+        Cluster.Node survivor = cluster.launch("gpu-queue", hasty);
+        Stream.of(doomed, survivor).forEach(Cluster.Node::ready);
         AtomicInteger calls = new AtomicInteger();
         provider.model("eyes", request -> {
             if (calls.incrementAndGet() != 12) {
                 return Pictures.verdict(request).after(Duration.ofMillis(50));
             }
             // The model goes on with this call for longer than the dead replica's lease lasts.
-            PROCESSES.get(doomed).destroyForcibly();
+            doomed.kill();
             return Pictures.verdict(request).after(Duration.ofSeconds(6));
         });
         // Taking the first job makes it the lane's holder.
         await().ignoreExceptions()
-                .until(() -> doomed.as(scheduler.key())
+                .until(() -> doomed.rest().as(scheduler.key())
                         .post("screenshots", Pictures.request(Pictures.numbered(100), "id", "first"))
                         .has("outcome"));
 
@@ -257,11 +163,11 @@ class SeparateServicesTest {
             List<CompletableFuture<JsonNode>> answers = IntStream.range(0, 40)
                     .mapToObj(number -> {
                         String request = Pictures.request(Pictures.numbered(number), "id", "job " + number);
-                        Function<Rest, JsonNode> ask =
-                                replica -> replica.as(scheduler.key()).post("screenshots", request);
+                        Function<Cluster.Node, JsonNode> ask =
+                                replica -> replica.rest().as(scheduler.key()).post("screenshots", request);
                         return number >= 32
                                 ? CompletableFuture.supplyAsync(
-                                        () -> SERVICES.get("judge")
+                                        () -> rest("judge")
                                                 .as(scheduler.key())
                                                 .post("evaluate", Pictures.evaluation(Pictures.numbered(number))),
                                         callers)
@@ -287,21 +193,16 @@ class SeparateServicesTest {
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> results.get("results").at("/summary/runs").asInt() == 41);
         } finally {
-            PROCESSES.get(survivor).destroyForcibly();
+            survivor.kill();
         }
     }
 
     @Test
     void aFullQueueRefusesAndAModelThatTimedOutIsLeftToFinish() throws Exception {
-        Rest replica = launch(
-                shell.with("REHEARSE_VISION_TIMEOUT", "2s")
-                        .with("REHEARSE_VISION_GRACE", "4s")
-                        .with("REHEARSE_VISION_QUEUE", "2"),
-                "gpu-queue",
-                Shell.freePort());
+        Cluster.Node replica = cluster.launch("gpu-queue", Map.of("REHEARSE_VISION_TIMEOUT", "2s", "REHEARSE_VISION_GRACE", "4s", "REHEARSE_VISION_QUEUE", "2"));
         try {
-            replica.awaitReady();
-            Rest queue = replica.as(scheduler.key());
+            replica.ready();
+            Rest queue = replica.rest().as(scheduler.key());
             Reply tidy = Reply.scores(Map.of("tidy", true));
             provider.model("eyes", tidy.after(Duration.ofSeconds(4)), tidy);
             IntFunction<Rest.Answer> post = number ->
@@ -320,7 +221,7 @@ class SeparateServicesTest {
             assertThat(provider.requests("eyes")).hasSize(3);
             assertThat(provider.peakConcurrency()).isEqualTo(1);
         } finally {
-            PROCESSES.get(replica).destroyForcibly();
+            replica.kill();
         }
     }
 
@@ -330,7 +231,7 @@ class SeparateServicesTest {
         JsonNode report = results.finishedReport(batch);
         String plan = sql("select info::json ->> 'plan' from scheduler.batches where id = '" + batch + "'");
         // On every partition, so that the next batch's messages come after it.
-        for (int partition = 0; partition < 2; partition++) {
+        for (int partition = 0; partition < Cluster.PARTITIONS; partition++) {
             send(partition, Outbox.Letter.of(new Message.RunsDue(span(batch, 0, 10), plan, plan, plan, 16, 16, false)));
             send(partition, Outbox.Letter.of(new Message.RunsLost(span(batch, 0, 10), "too late")));
         }
@@ -358,7 +259,7 @@ class SeparateServicesTest {
         send(0, verdict);
         await().until(() -> sql("select failed from results.batches where id = '" + batch + "'")
                 .equals("1"));
-        for (int partition = 0; partition < 2; partition++) {
+        for (int partition = 0; partition < Cluster.PARTITIONS; partition++) {
             send(partition, started);
             send(partition, verdict);
         }
@@ -400,36 +301,8 @@ class SeparateServicesTest {
         assertThat(runs.at("/1/findings/0/message").asText()).contains("dead_letters");
     }
 
-    @Test
-    void aDatabaseOutageCostsNoRunAndRepeatsNone() throws Exception {
-        String batch = scheduler.start(Shop.suite("mock", 300));
-        await().atMost(Duration.ofMinutes(1)).until(() -> Shop.plays(provider).size() > 50);
-        for (int times = 0; times < 5; times++) {
-            sql(
-                    "select count(pg_terminate_backend(pid)) from pg_stat_activity where pid <> pg_backend_pid() and backend_type = 'client backend'");
-            Thread.sleep(300);
-        }
-        await().atMost(Duration.ofMinutes(2))
-                .until(() -> results.send("GET", "reports/" + batch, "")
-                        .json()
-                        .path("done")
-                        .asBoolean());
-        await().untilAsserted(() -> Shop.assertRightOutcomes(results.get("reports/" + batch), 300));
-        assertThat(Shop.plays(provider).values()).containsOnly(1L);
-    }
-
-    private static Rest launch(Shell with, String service, int port) throws IOException {
-        Rest rest = new Rest("http://127.0.0.1:" + port, KEY);
-        PROCESSES.put(
-                rest,
-                with.with("QUARKUS_HTTP_PORT", Integer.toString(port))
-                        .java(List.of(
-                                "-jar",
-                                Shell.ROOT
-                                        .resolve(service + "-service/target/quarkus-app/quarkus-run.jar")
-                                        .toString()))
-                        .process());
-        return rest;
+    private Rest rest(String service) {
+        return cluster.node(service).rest();
     }
 
     private Span span(String batch, int from, int to) {
@@ -440,25 +313,11 @@ class SeparateServicesTest {
                 to);
     }
 
-    private static void send(int partition, Outbox.Letter letter) throws Exception {
-        try (KafkaProducer<String, byte[]> producer =
-                new KafkaProducer<>(BROKER, new StringSerializer(), new ByteArraySerializer())) {
-            producer.send(new ProducerRecord<>(letter.topic(), partition, letter.key(), letter.body()))
-                    .get();
-        }
+    private void send(int partition, Outbox.Letter letter) throws Exception {
+        cluster.kafka.send(List.of(new ProducerRecord<>(letter.topic(), partition, letter.key(), letter.body())));
     }
 
-    private static String sql(String query) throws SQLException {
-        try (java.sql.Connection connection = DriverManager.getConnection(database, LocalPostgres.USER, KEY);
-                ResultSet rows = connection.createStatement().executeQuery(query)) {
-            return rows.next() ? rows.getString(1) : "";
-        }
-    }
-
-    private static void signal(String signal, Process process) throws Exception {
-        assertThat(new ProcessBuilder("sh", "-c", "kill " + signal + " " + process.pid())
-                        .start()
-                        .waitFor())
-                .isZero();
+    private String sql(String query) throws SQLException {
+        return cluster.postgres.column(query).stream().findFirst().orElse("");
     }
 }

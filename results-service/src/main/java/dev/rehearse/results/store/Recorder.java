@@ -113,7 +113,7 @@ public class Recorder {
                 default -> {}
             }
         }
-        long finished = database.inTransaction(() -> {
+        long finished = database.inLeasedTransaction(() -> {
             dropDeleted(arrivals.values());
             return arrivals.values().stream().filter(this::storeAndFinish).count();
         });

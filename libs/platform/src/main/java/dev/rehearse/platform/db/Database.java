@@ -1,5 +1,6 @@
 package dev.rehearse.platform.db;
 
+import dev.rehearse.platform.Settings;
 import dev.rehearse.platform.outage.Unavailable;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.narayana.jta.QuarkusTransactionException;
@@ -8,6 +9,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -32,9 +34,11 @@ public class Database {
     }
 
     private final DataSource source;
+    private final Duration lease;
 
-    Database(DataSource source) {
+    Database(DataSource source, Settings settings) {
         this.source = source;
+        this.lease = settings.lease();
     }
 
     public <T> T inTransaction(Supplier<T> work) {
@@ -53,6 +57,28 @@ public class Database {
             work.run();
             return true;
         });
+    }
+
+    /**
+     * For a transaction whose locks other processes wait for. If this process freezes within it, PostgreSQL ends it when
+     * the lease does, so that the work can be taken over.
+     */
+    public <T> T inLeasedTransaction(Supplier<T> work) {
+        return inTransaction(() -> {
+            limitIdleToLease();
+            return work.get();
+        });
+    }
+
+    public void transactLeased(Runnable work) {
+        transact(() -> {
+            limitIdleToLease();
+            work.run();
+        });
+    }
+
+    private void limitIdleToLease() {
+        update("set local idle_in_transaction_session_timeout = " + lease.toMillis());
     }
 
     /** Lets the current transaction commit without waiting for the disk: for writes whose loss only repeats a step. */

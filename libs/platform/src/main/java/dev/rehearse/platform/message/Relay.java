@@ -48,7 +48,7 @@ public class Relay {
     }
 
     private boolean sendSome() {
-        return database.inTransaction(() -> {
+        return database.inLeasedTransaction(() -> {
             database.skipFlush();
             List<ProducerRecord<String, byte[]>> records = database.query(
                     """

@@ -54,25 +54,23 @@ final class Inbox {
                 select project, batch, width from lanes""", row -> new Lane(row.getObject(1, UUID.class), row.getObject(2, UUID.class), row.getInt(3)), queue);
     }
 
+    /** It waits for the disk: were it lost in a crash of the database, runs that are under way would be claimed again. */
     List<Job> claim(Lane lane, int most) {
-        return database.inTransaction(() -> {
-            database.skipFlush();
-            return database.query(
-                    """
+        return database.query(
+                """
                     update platform.jobs set holder = ?
                     where queue = ? and batch = ? and run_index = any(array(
                         select run_index from platform.jobs where queue = ? and batch = ? and holder is null
                         order by run_index limit ? for update skip locked))
                     returning run_index, attempts, message""",
-                    row -> new Job(
-                            lane.project(), lane.batch(), row.getInt(1), lane.width(), row.getInt(2), row.getBytes(3)),
-                    holder,
-                    queue,
-                    lane.batch(),
-                    queue,
-                    lane.batch(),
-                    most);
-        });
+                row -> new Job(
+                        lane.project(), lane.batch(), row.getInt(1), lane.width(), row.getInt(2), row.getBytes(3)),
+                holder,
+                queue,
+                lane.batch(),
+                queue,
+                lane.batch(),
+                most);
     }
 
     /** Removes those of the jobs that this worker still holds, and returns their indexes. */

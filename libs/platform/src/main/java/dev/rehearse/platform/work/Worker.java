@@ -229,7 +229,7 @@ public final class Worker {
         if (storing.isEmpty()) {
             return false;
         }
-        database.transact(() -> storing.stream()
+        database.transactLeased(() -> storing.stream()
                 .collect(Collectors.groupingBy(each -> each.claim().job().batch()))
                 .forEach((batch, outcomes) -> {
                     Set<Integer> held = inbox.finish(
