@@ -4,13 +4,9 @@ import dev.rehearse.gpu.baseline.Baselines;
 import dev.rehearse.gpu.queue.Admission;
 import dev.rehearse.gpu.queue.Jobs;
 import dev.rehearse.gpu.queue.Rulings;
-import dev.rehearse.platform.db.Migrations;
 import dev.rehearse.platform.message.Intake;
 import dev.rehearse.platform.message.Message;
-import io.quarkus.runtime.StartupEvent;
 import io.smallrye.reactive.messaging.annotations.Blocking;
-import jakarta.annotation.Priority;
-import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
@@ -31,8 +27,6 @@ public class Arrivals {
         this.rulings = rulings;
         this.baselines = baselines;
     }
-
-    
 
     @Incoming("gpu-in")
     @Blocking

@@ -1,12 +1,12 @@
 package dev.rehearse.system;
 
-import dev.rehearse.core.json.Json;
-import dev.rehearse.testkit.Mutations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rehearse.core.input.Document;
+import dev.rehearse.core.json.Json;
+import dev.rehearse.testkit.Mutations;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;

@@ -42,10 +42,14 @@ final class Broker {
 
     Map<String, Object> clientSettings() {
         return Map.of(
-                "bootstrap.servers", address,
-                "security.protocol", "SASL_PLAINTEXT",
-                "sasl.mechanism", "PLAIN",
-                "sasl.jaas.config", LOGIN);
+                "bootstrap.servers",
+                address,
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                LOGIN);
     }
 
     /** Clients wait for it by themselves. */
@@ -92,7 +96,8 @@ final class Broker {
                     .get()
                     .entrySet()
                     .stream()
-                    .allMatch(end -> end.getValue().offset() == read.get(end.getKey()).offset());
+                    .allMatch(end ->
+                            end.getValue().offset() == read.get(end.getKey()).offset());
         }
     }
 
@@ -123,12 +128,18 @@ final class Broker {
             settings.load(fixed);
         }
         settings.putAll(Map.of(
-                "log.dirs", data,
-                "listeners", "BROKER://" + arguments[1] + ",CONTROLLER://" + arguments[2],
-                "controller.quorum.voters", "1@" + arguments[2],
-                "listener.name.broker.plain.sasl.jaas.config", LOGIN,
-                "listener.name.controller.plain.sasl.jaas.config", LOGIN,
-                "group.min.session.timeout.ms", "1000"));
+                "log.dirs",
+                data,
+                "listeners",
+                "BROKER://" + arguments[1] + ",CONTROLLER://" + arguments[2],
+                "controller.quorum.voters",
+                "1@" + arguments[2],
+                "listener.name.broker.plain.sasl.jaas.config",
+                LOGIN,
+                "listener.name.controller.plain.sasl.jaas.config",
+                LOGIN,
+                "group.min.session.timeout.ms",
+                "1000"));
         KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
         server.startup();
         server.awaitShutdown();

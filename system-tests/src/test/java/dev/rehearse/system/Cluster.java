@@ -42,7 +42,10 @@ final class Cluster {
         }
 
         void signal(String name) throws Exception {
-            assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + started.process().pid())
+            assertThat(new ProcessBuilder(
+                                    "sh",
+                                    "-c",
+                                    "kill -" + name + " " + started.process().pid())
                             .start()
                             .waitFor())
                     .isZero();
@@ -72,16 +75,26 @@ final class Cluster {
         kafka.start();
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
         Map<String, String> settings = new HashMap<>(Map.of(
-                "QUARKUS_HTTP_HOST", "127.0.0.1",
-                "QUARKUS_DATASOURCE_JDBC_URL", postgres.url,
-                "QUARKUS_DATASOURCE_USERNAME", LocalPostgres.USER,
-                "QUARKUS_DATASOURCE_PASSWORD", KEY,
-                "REHEARSE_SERVICE_KEY", KEY + "s",
-                "REHEARSE_SCHEDULER_URL", "http://127.0.0.1:" + schedulerPort,
-                "REHEARSE_ALLOWED_HOSTS", "127.0.0.1",
-                "REHEARSE_LEASE", LEASE.toSeconds() + "s",
-                "REHEARSE_DRAIN", "4s",
-                "REHEARSE_PARTITIONS", Integer.toString(PARTITIONS)));
+                "QUARKUS_HTTP_HOST",
+                "127.0.0.1",
+                "QUARKUS_DATASOURCE_JDBC_URL",
+                postgres.url,
+                "QUARKUS_DATASOURCE_USERNAME",
+                LocalPostgres.USER,
+                "QUARKUS_DATASOURCE_PASSWORD",
+                KEY,
+                "REHEARSE_SERVICE_KEY",
+                KEY + "s",
+                "REHEARSE_SCHEDULER_URL",
+                "http://127.0.0.1:" + schedulerPort,
+                "REHEARSE_ALLOWED_HOSTS",
+                "127.0.0.1",
+                "REHEARSE_LEASE",
+                LEASE.toSeconds() + "s",
+                "REHEARSE_DRAIN",
+                "4s",
+                "REHEARSE_PARTITIONS",
+                Integer.toString(PARTITIONS)));
         kafka.clientSettings()
                 .forEach((name, value) ->
                         settings.put("KAFKA_" + name.toUpperCase(Locale.ROOT).replace('.', '_'), value.toString()));
@@ -110,7 +123,8 @@ final class Cluster {
     Node launch(String service, Map<String, String> settings) throws IOException {
         boolean scheduler = service.equals("scheduler");
         int port = scheduler && living(service).isEmpty() ? schedulerPort : Shell.freePort();
-        Shell own = scheduler ? shell.with("REHEARSE_ADMIN_KEY", KEY).with("REHEARSE_ENCRYPTION_KEY", KEY + "e") : shell;
+        Shell own =
+                scheduler ? shell.with("REHEARSE_ADMIN_KEY", KEY).with("REHEARSE_ENCRYPTION_KEY", KEY + "e") : shell;
         Path jar = Shell.ROOT.resolve(service + "-service/target/quarkus-app/quarkus-run.jar");
         Node node = new Node(
                 service,

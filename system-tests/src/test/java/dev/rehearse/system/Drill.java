@@ -1,23 +1,23 @@
 package dev.rehearse.system;
 
-import java.util.Collections;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Queue;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rehearse.core.json.Json;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A batch that goes on in steps, so that it cannot end before a fault has struck, and the check of what it left. */
 final class Drill implements AutoCloseable {
@@ -122,24 +122,30 @@ final class Drill implements AutoCloseable {
     /** Plays the rest, and checks that it all came out as if nothing had happened. */
     void finish() throws Exception {
         flowFreely();
-        until("the batch is done", () -> results()
-                .get("reports/" + batch + "/progress?wait=5s")
-                .path("done")
-                .asBoolean());
+        until(
+                "the batch is done",
+                () -> results()
+                        .get("reports/" + batch + "/progress?wait=5s")
+                        .path("done")
+                        .asBoolean());
         Map<Integer, List<JsonNode>> byCase = readRuns().stream()
                 .collect(Collectors.groupingBy(
                         run -> Integer.parseInt(run.path("case").asText().substring(1))));
         assertThat(byCase.size()).as("cases with a result").isEqualTo(RUNS);
         byCase.forEach(this::assertUndisturbed);
         JsonNode progress = results().get("reports/" + batch + "/progress");
-        assertThat(Stream.of("passed", "failed", "errors").map(count -> progress.path(count).asInt()))
+        assertThat(Stream.of("passed", "failed", "errors")
+                        .map(count -> progress.path(count).asInt()))
                 .containsExactly(RUNS - RUNS / 10, RUNS / 10, 0);
 
-        until("no message is on its way", () -> cluster.postgres
-                        .column("select 1 from platform.outbox union all select 1 from platform.jobs where batch = '"
-                                + batch + "'")
-                        .isEmpty()
-                && cluster.kafka.isAllReadBy("rehearse-results"));
+        until(
+                "no message is on its way",
+                () -> cluster.postgres
+                                .column(
+                                        "select 1 from platform.outbox union all select 1 from platform.jobs where batch = '"
+                                                + batch + "'")
+                                .isEmpty()
+                        && cluster.kafka.isAllReadBy("rehearse-results"));
         assertThat(readRuns().size()).as("attempts stored").isEqualTo(RUNS + retries * (RUNS / 10));
         System.out.printf(
                 "%d results; %d plays and %d verdicts repeated; %d calls failed%n",
@@ -176,13 +182,18 @@ final class Drill implements AutoCloseable {
                 .filter(run -> run.has("messages"))
                 .collect(Collectors.toMap(
                         run -> run.path("id").asText(), run -> ((ObjectNode) run).without("next_attempt")));
-        seen.forEach((id, run) -> assertThat((Object) now.get(id)).as("a stored run").isEqualTo(run));
+        seen.forEach(
+                (id, run) -> assertThat((Object) now.get(id)).as("a stored run").isEqualTo(run));
         seen.putAll(now);
         return runs;
     }
 
     static void until(String what, Callable<Boolean> condition) {
-        await(what).atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(200)).until(condition);
+        await(what)
+                .atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(200))
+                .until(condition);
     }
 
     private int repeats(Map<Integer, Queue<String>> calls) {

@@ -126,7 +126,7 @@ class EveryEndpointTest {
         known.put("version", owner.get("suites/" + MARK).path("version").asText());
         known.put("since", known.get("version"));
         known.put("criterion", "polite");
- known.put("letter", "1");
+        known.put("letter", "1");
         known.put("model", MARK + "/*");
         known.put("actor", owner.get("keys").at("/items/0/id").asText());
         known.put("provider", provider.url());
@@ -193,9 +193,11 @@ class EveryEndpointTest {
                 .filteredOn(endpoint -> endpoint.toString()
                         .matches("\\w+ (keys|members|audit).*|(POST|DELETE) (connections|projects).*"))
                 .allMatch(endpoint -> Set.of("admin", "platform").contains(endpoint.role()));
-        assertThat(endpoints).filteredOn(endpoint -> endpoint.template().startsWith("operations/")).isNotEmpty()
- .allMatch(endpoint -> endpoint.role().equals("platform"));
- assertThat(owner.send("POST", "/internal/v1/access", "{}").status()).isEqualTo(401);
+        assertThat(endpoints)
+                .filteredOn(endpoint -> endpoint.template().startsWith("operations/"))
+                .isNotEmpty()
+                .allMatch(endpoint -> endpoint.role().equals("platform"));
+        assertThat(owner.send("POST", "/internal/v1/access", "{}").status()).isEqualTo(401);
     }
 
     @TestFactory

@@ -1,16 +1,15 @@
 package dev.rehearse.system;
 
-import java.sql.SQLException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -94,9 +93,11 @@ class FaultsTest {
         drill.midway(cluster.kafka::kill);
         try {
             drill.flow();
-            Drill.until("messages wait", () -> !cluster.postgres
-                    .column("select id from platform.outbox limit 1")
-                    .isEmpty());
+            Drill.until(
+                    "messages wait",
+                    () -> !cluster.postgres
+                            .column("select id from platform.outbox limit 1")
+                            .isEmpty());
         } finally {
             cluster.kafka.start();
         }
@@ -125,11 +126,15 @@ class FaultsTest {
         try (Connection obstacle = cluster.postgres.connect()) {
             obstacle.setAutoCommit(false);
             obstacle.createStatement()
-                    .execute("select from platform.jobs where queue = 'simulation' and run_index = " + run + " for update");
+                    .execute("select from platform.jobs where queue = 'simulation' and run_index = " + run
+                            + " for update");
             play.release();
-            Drill.until("its commit waits", () -> !cluster.postgres
-                    .column("select pid from pg_stat_activity where wait_event_type = 'Lock' and query like '%delete from platform.jobs%'")
-                    .isEmpty());
+            Drill.until(
+                    "its commit waits",
+                    () -> !cluster.postgres
+                            .column(
+                                    "select pid from pg_stat_activity where wait_event_type = 'Lock' and query like '%delete from platform.jobs%'")
+                            .isEmpty());
             frozen.signal("STOP");
         }
         Cluster.Node other;
@@ -141,7 +146,8 @@ class FaultsTest {
                     .atMost(Cluster.LEASE.multipliedBy(10))
                     .until(() -> !noAttemptIsLost());
             drill.flow();
-            Drill.until("another plays its run", () -> drill.witness.plays.get(run).size() == 2);
+            Drill.until(
+                    "another plays its run", () -> drill.witness.plays.get(run).size() == 2);
             drill.advance();
         } finally {
             frozen.signal("CONT");
@@ -208,9 +214,11 @@ class FaultsTest {
         drill.midway(() -> cluster.kafka.send(poison));
         drill.finish();
 
-        Drill.until("each topic's is set aside", () -> cluster.postgres
-                .column("select topic from platform.dead_letters where position('unheard_of' in message) > 0")
-                .containsAll(topics));
+        Drill.until(
+                "each topic's is set aside",
+                () -> cluster.postgres
+                        .column("select topic from platform.dead_letters where position('unheard_of' in message) > 0")
+                        .containsAll(topics));
         gpuQueue.stop();
     }
 

@@ -1,14 +1,15 @@
 package dev.rehearse.system;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.rehearse.core.json.Json;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rehearse.core.json.Json;
+import dev.rehearse.platform.message.Message;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.rehearse.platform.message.Message;
 
 /** During an upgrade, Kafka and the queues hold what the version before wrote. */
 class FrozenMessagesTest {
@@ -24,7 +25,9 @@ class FrozenMessagesTest {
 
     @Test
     void everyTypeHasAFrozenMessage() throws IOException {
-        assertThat(frozen().stream().<Class<?>>map(message -> Json.read(Json.bytes(message), Message.class).getClass()))
+        assertThat(frozen().stream()
+                        .<Class<?>>map(message ->
+                                Json.read(Json.bytes(message), Message.class).getClass()))
                 .as("Add a line for a new type to the newest messages.jsonl, and to VersionFreezer")
                 .contains(Message.class.getPermittedSubclasses());
     }

@@ -1,21 +1,22 @@
 package dev.rehearse.system;
 
-import java.util.Comparator;
-import java.nio.file.Files;
-import dev.rehearse.core.local.Home;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.rehearse.core.json.Json;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rehearse.core.json.Json;
+import dev.rehearse.core.local.Home;
+import dev.rehearse.standalone.LocalPostgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.util.stream.Stream;
 import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.rehearse.standalone.LocalPostgres;
-import java.sql.Connection;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What a released version left behind: a dump of its database, what its API said of that, and its messages. */
 record FrozenVersion(Path folder) {
@@ -81,7 +82,8 @@ record FrozenVersion(Path folder) {
         manifest.answers().forEach((path, frozen) -> assertKeeps(frozen, read(team, path), path));
         Rest service = team.as(Files.readString(platform.shell.home.folder().resolve("secrets/service.key")));
         assertThat(service.get("/internal/v1/projects/%s/batches/%s/connections/kept"
-                                .formatted(manifest.project(), manifest.finished().getFirst()))
+                                .formatted(
+                                        manifest.project(), manifest.finished().getFirst()))
                         .path("secret")
                         .asText())
                 .isEqualTo(SECRET);
@@ -92,7 +94,8 @@ record FrozenVersion(Path folder) {
         Rest.Answer answer = team.send("GET", path, "");
         assertThat(answer.status()).as(path + " gave " + answer.text()).isEqualTo(200);
         return path.endsWith("/runs")
-                ? Json.array().addAll(answer.text().lines().map(Json::parseOrText).toList())
+                ? Json.array()
+                        .addAll(answer.text().lines().map(Json::parseOrText).toList())
                 : answer.json();
     }
 

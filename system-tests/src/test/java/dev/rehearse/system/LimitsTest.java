@@ -1,15 +1,14 @@
 package dev.rehearse.system;
 
-import dev.rehearse.core.json.Json;
-import dev.rehearse.core.suite.SuiteArchive;
-import dev.rehearse.core.suite.SuiteBundle;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rehearse.cli.platform.Api;
-import java.awt.image.BufferedImage;
-import java.util.Base64;
+import dev.rehearse.core.json.Json;
 import dev.rehearse.core.picture.Canvas;
+import dev.rehearse.core.suite.SuiteArchive;
+import dev.rehearse.core.suite.SuiteBundle;
+import java.awt.image.BufferedImage;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -21,6 +20,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -77,7 +77,9 @@ class LimitsTest {
     @ParameterizedTest
     @CsvSource({"/api/v1/imports, 401", "/api/v1/live/made-up/relay, 401", "/internal/v1/access, 401", "/login, 413"})
     void aStrangerIsRefusedBeforeSendingTheBody(String path, int status) throws IOException {
-        try (Socket socket = new Socket(java.net.InetAddress.getLoopbackAddress(), URI.create(up.admin.url()).getPort())) {
+        try (Socket socket = new Socket(
+                java.net.InetAddress.getLoopbackAddress(),
+                URI.create(up.admin.url()).getPort())) {
             socket.setSoTimeout(30_000);
             socket.getOutputStream()
                     .write(("POST " + path + " HTTP/1.1\r\nHost: here\r\nContent-Length: 9000000\r\n\r\n")
@@ -154,10 +156,15 @@ class LimitsTest {
     @Order(LAST)
     void guessingKeysIsSlowedWithoutShuttingOutThoseWhoHaveOne() {
         up.admin.get("me");
-        assertThat(IntStream.range(0, 20).map(again -> up.admin.as("stale").send("GET", "me", "").status()))
+        assertThat(IntStream.range(0, 20)
+                        .map(again -> up.admin.as("stale").send("GET", "me", "").status()))
                 .containsOnly(401);
 
-        assertThat(IntStream.range(0, 20).map(guess -> up.admin.as("guess" + guess).send("GET", "me", "").status()))
+        assertThat(IntStream.range(0, 20)
+                        .map(guess -> up.admin
+                                .as("guess" + guess)
+                                .send("GET", "me", "")
+                                .status()))
                 .startsWith(401)
                 .contains(429);
         assertThat(Stream.of("a", "b").map(guess -> signIn(guess).statusCode())).contains(429);

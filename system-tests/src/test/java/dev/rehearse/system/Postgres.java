@@ -57,7 +57,8 @@ final class Postgres {
     }
 
     private void control(String... arguments) throws Exception {
-        Path program = Path.of(Files.readString(data().resolve("postmaster.opts")).split(" \"", 2)[0]);
+        Path program =
+                Path.of(Files.readString(data().resolve("postmaster.opts")).split(" \"", 2)[0]);
         List<String> command = new ArrayList<>();
         if (System.getProperty("user.name").equals("root")) {
             command.addAll(List.of("unshare", "--user"));

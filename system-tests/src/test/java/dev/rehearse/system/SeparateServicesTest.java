@@ -6,30 +6,20 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rehearse.core.json.Json;
-import dev.rehearse.core.local.Home;
 import dev.rehearse.core.report.BatchInfo;
 import dev.rehearse.core.report.Result;
-import dev.rehearse.core.run.Messages;
 import dev.rehearse.platform.blob.Transcript;
 import dev.rehearse.platform.message.Message;
 import dev.rehearse.platform.message.Outbox;
 import dev.rehearse.platform.message.Span;
-import dev.rehearse.standalone.LocalKafka;
-import dev.rehearse.standalone.LocalPostgres;
 import dev.rehearse.testkit.MockProvider;
 import dev.rehearse.testkit.Reply;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -42,15 +32,9 @@ import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** What only shows when each service is a process of its own. Faults that strike a batch are in {@link FaultsTest}. */
 class SeparateServicesTest {
@@ -69,7 +53,9 @@ class SeparateServicesTest {
     @Test
     void theyPlayABatchAndEachServesOpenApiAndMetrics() throws Exception {
         Shop.assertRightOutcomes(results.finishedReport(scheduler.start(Shop.suite("mock", 50))), 50);
-        Cluster.SERVICES.stream().map(this::rest).forEach(service -> assertThat(service.get("/q/openapi?format=json")
+        Cluster.SERVICES.stream()
+                .map(this::rest)
+                .forEach(service -> assertThat(service.get("/q/openapi?format=json")
                                 .at("/info/title")
                                 .asText())
                         .isEqualTo("Rehearse"));
@@ -82,9 +68,8 @@ class SeparateServicesTest {
                         "rehearse_jobs_backlog",
                         "results",
                         "rehearse_results_total")
-                .forEach((service, metric) -> assertThat(rest(service)
-                                .send("GET", "/q/metrics", "")
-                                .text())
+                .forEach((service, metric) -> assertThat(
+                                rest(service).send("GET", "/q/metrics", "").text())
                         .contains(metric));
         assertThat(sql("select string_agg(sealed_secret, ' ') from scheduler.connections"))
                 .isNotEmpty()
@@ -155,7 +140,8 @@ class SeparateServicesTest {
         });
         // Taking the first job makes it the lane's holder.
         await().ignoreExceptions()
-                .until(() -> doomed.rest().as(scheduler.key())
+                .until(() -> doomed.rest()
+                        .as(scheduler.key())
                         .post("screenshots", Pictures.request(Pictures.numbered(100), "id", "first"))
                         .has("outcome"));
 
@@ -199,7 +185,9 @@ class SeparateServicesTest {
 
     @Test
     void aFullQueueRefusesAndAModelThatTimedOutIsLeftToFinish() throws Exception {
-        Cluster.Node replica = cluster.launch("gpu-queue", Map.of("REHEARSE_VISION_TIMEOUT", "2s", "REHEARSE_VISION_GRACE", "4s", "REHEARSE_VISION_QUEUE", "2"));
+        Cluster.Node replica = cluster.launch(
+                "gpu-queue",
+                Map.of("REHEARSE_VISION_TIMEOUT", "2s", "REHEARSE_VISION_GRACE", "4s", "REHEARSE_VISION_QUEUE", "2"));
         try {
             replica.ready();
             Rest queue = replica.rest().as(scheduler.key());

@@ -62,17 +62,7 @@ final class Service implements AutoCloseable {
 
     /** Stores it as a connection of the project. */
     Service connect(Rest team, String name, String kind) {
-        team.post(
-                "connections",
-                Json.text(Map.of(
-                        "name",
-                        name,
-                        "kind",
-                        kind,
-                        "secret",
-                        "bot-secret",
-                        "url",
-                        url())));
+        team.post("connections", Json.text(Map.of("name", name, "kind", kind, "secret", "bot-secret", "url", url())));
         return this;
     }
 

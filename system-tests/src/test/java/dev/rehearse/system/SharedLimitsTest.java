@@ -1,21 +1,24 @@
 package dev.rehearse.system;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.io.IOException;
-import dev.rehearse.core.json.Json;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rehearse.core.json.Json;
+import dev.rehearse.testkit.Reply;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.rehearse.testkit.Reply;
 import org.junit.jupiter.api.Test;
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** The limits of a connection and of a project. Those over several workers are among the separate services' tests. */
 class SharedLimitsTest extends Team {
-    private static final String SUITE = "agent: {model: mock/agent}\nrules: [{max_steps: 1}]\ncases: [{says: [hi]}]\ntrials: ";
+    private static final String SUITE =
+            "agent: {model: mock/agent}\nrules: [{max_steps: 1}]\ncases: [{says: [hi]}]\ntrials: ";
 
     private void connect(Rest project, Map<String, Object> limits) {
         ObjectNode connection = Json.object().put("name", "mock").put("url", provider.url());
@@ -23,7 +26,9 @@ class SharedLimitsTest extends Team {
     }
 
     private JsonNode limit(String limits) throws IOException {
-        return Up.shared().admin.post("projects/" + team.get("projects").at("/items/0/name").asText(), limits);
+        return Up.shared()
+                .admin
+                .post("projects/" + team.get("projects").at("/items/0/name").asText(), limits);
     }
 
     @Test
@@ -44,9 +49,12 @@ class SharedLimitsTest extends Team {
         connect(team, Map.of(rate, perMinute));
         String batch = team.start("name: bot\n" + SUITE + 3);
 
-        await().atMost(Duration.ofSeconds(20)).during(Duration.ofSeconds(1)).until(() -> provider.requests("agent").size() == 1);
+        await().atMost(Duration.ofSeconds(20))
+                .during(Duration.ofSeconds(1))
+                .until(() -> provider.requests("agent").size() == 1);
         team.post("batches/" + batch + "/cancel", "");
-        assertThat(column(team.finishedReport(batch).path("runs"), "ended")).containsExactlyInAnyOrder("customer", "cancelled", "cancelled");
+        assertThat(column(team.finishedReport(batch).path("runs"), "ended"))
+                .containsExactlyInAnyOrder("customer", "cancelled", "cancelled");
     }
 
     @Test
@@ -62,8 +70,11 @@ class SharedLimitsTest extends Team {
         assertThat(runs.at("/19/outcome").asText()).isEqualTo("error");
         assertThat(runs.at("/19/findings/0/message").asText()).contains("monthly limit of $5");
         await().until(() -> team.get("projects").at("/items/0/spent_this_month").asDouble() >= 5);
-        assertThat(team.send("POST", "batches", "{\"suite\": \"bot\"}").status()).isEqualTo(402);
-        assertThat(team.send("POST", "projects/" + limit("{}").path("name").asText(), "{\"monthly_spend\": null}").status()).isEqualTo(403);
+        assertThat(team.send("POST", "batches", "{\"suite\": \"bot\"}").status())
+                .isEqualTo(402);
+        assertThat(team.send("POST", "projects/" + limit("{}").path("name").asText(), "{\"monthly_spend\": null}")
+                        .status())
+                .isEqualTo(403);
 
         assertThat(limit("{\"monthly_spend\": null}").has("monthly_spend")).isFalse();
         await().until(() -> column(play(SUITE + 1), "outcome").equals(List.of("pass")));

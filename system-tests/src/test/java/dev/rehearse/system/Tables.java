@@ -4,7 +4,6 @@ import dev.rehearse.core.local.Home;
 import dev.rehearse.standalone.LocalPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -28,7 +27,8 @@ record Tables(Up platform) {
     }
 
     static Connection connect(Home home) throws IOException, SQLException {
-        return DriverManager.getConnection("jdbc:postgresql://127.0.0.1:" + port(home) + "/postgres", LocalPostgres.USER, password(home));
+        return DriverManager.getConnection(
+                "jdbc:postgresql://127.0.0.1:" + port(home) + "/postgres", LocalPostgres.USER, password(home));
     }
 
     static String port(Home home) throws IOException {
@@ -36,7 +36,8 @@ record Tables(Up platform) {
     }
 
     static String password(Home home) throws IOException {
-        return Files.readString(home.folder().resolve("secrets/postgres.password")).strip();
+        return Files.readString(home.folder().resolve("secrets/postgres.password"))
+                .strip();
     }
 
     /** How many blobs, and rows of the tables that keep runs or their verdicts, have this text in them. */

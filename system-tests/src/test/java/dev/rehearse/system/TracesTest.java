@@ -236,7 +236,10 @@ class TracesTest {
         assertRefused(post(team, JSON, "{\"resourceSpans\": 1}".getBytes(UTF_8)), 400, "must be a list");
         assertRefused(post(team, PROTOBUF, good, "Content-Encoding", "gzip"), 400, "not valid gzip");
         assertRefused(post(team, PROTOBUF, good, "Rehearse-Suite", "x".repeat(201)), 400, "Rehearse-Suite");
-        assertRefused(post(team, PROTOBUF, gzip(new byte[(64 << 20) + 1]), "Content-Encoding", "gzip"), 413, "limit of 64 MB");
+        assertRefused(
+                post(team, PROTOBUF, gzip(new byte[(64 << 20) + 1]), "Content-Encoding", "gzip"),
+                413,
+                "limit of 64 MB");
         assertRefused(post(team, PROTOBUF, good, "Content-Encoding", "br"), 415, "gzip");
         assertRefused(post(team, "text/plain", good), 415, PROTOBUF);
         assertRefused(post(team.as("wrong"), PROTOBUF, good), 401, "key");

@@ -1,38 +1,39 @@
 package dev.rehearse.system;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HexFormat;
-import dev.rehearse.core.local.Home;
-import java.io.IOException;
-import dev.rehearse.core.json.Json;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rehearse.core.criteria.Judging;
-import java.util.List;
-import java.util.Map;
-import dev.rehearse.core.run.Messages;
-import dev.rehearse.testkit.MockProvider;
-import java.nio.file.Path;
-import dev.rehearse.testkit.Reply;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import java.util.UUID;
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.rehearse.core.json.Json;
+import dev.rehearse.core.local.Home;
 import dev.rehearse.core.local.InstalledPostgres;
+import dev.rehearse.core.run.Messages;
 import dev.rehearse.platform.evaluation.Evaluation;
 import dev.rehearse.platform.message.Message;
 import dev.rehearse.standalone.LocalPostgres;
+import dev.rehearse.testkit.MockProvider;
+import dev.rehearse.testkit.Reply;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Uses the product, and freezes what that leaves as the version that REHEARSE_FREEZE names. It runs only when named. */
 class VersionFreezer {
@@ -71,7 +72,8 @@ class VersionFreezer {
             String dump = dump(shell);
             assertThat(dump)
                     .doesNotContain(
-                            folder.toString(), HexFormat.of().formatHex(folder.toString().getBytes(UTF_8)));
+                            folder.toString(),
+                            HexFormat.of().formatHex(folder.toString().getBytes(UTF_8)));
             Files.createDirectories(version.folder());
             Files.writeString(version.dump(), dump);
             Files.write(version.messages(), messages);
@@ -92,11 +94,14 @@ class VersionFreezer {
         team.post(
                 "connections",
                 Json.text(Map.of("name", "kept", "url", "https://models.invalid/v1", "secret", FrozenVersion.SECRET)));
-        team.post("destinations", "{\"name\": \"pager\", \"url\": \"https://hooks.invalid/a\", \"events\": [\"drift\"]}");
+        team.post(
+                "destinations", "{\"name\": \"pager\", \"url\": \"https://hooks.invalid/a\", \"events\": [\"drift\"]}");
         team.post("members", "{\"email\": \"mia@example.com\", \"role\": \"viewer\"}");
         team.post("prices", "{\"model\": \"openai/*\", \"input\": 1, \"output\": 2}");
         team.post("threads?tag=orders", THREAD);
-        team.post("criteria", "{\"name\": \"care\", \"criteria\": [{\"name\": \"polite\", \"type\": \"boolean\", \"ask\": \"Polite?\"}]}");
+        team.post(
+                "criteria",
+                "{\"name\": \"care\", \"criteria\": [{\"name\": \"polite\", \"type\": \"boolean\", \"ask\": \"Polite?\"}]}");
 
         List<String> finished = new ArrayList<>();
         finished.add(team.start(Shop.suite("openai", 10) + "retries: 1\nschedule: {every: 7d}"));
@@ -107,7 +112,9 @@ class VersionFreezer {
                 .path("batch")
                 .asText());
         team.finishedReport(finished.getLast());
-        finished.add(team.post("backtests", "{\"suite\": \"desk\", \"checks\": \"desk\"}").path("id").asText());
+        finished.add(team.post("backtests", "{\"suite\": \"desk\", \"checks\": \"desk\"}")
+                .path("id")
+                .asText());
         String evaluated = evaluate(team);
         String deleted = evaluate(team);
         team.get("runs/" + deleted);
@@ -139,7 +146,9 @@ class VersionFreezer {
     }
 
     private static String evaluate(Rest team) {
-        return team.post("evaluate", "{\"transcript\": \"Hi.\", \"rubric\": \"care\", \"judge\": {\"model\": \"openai/judge\"}}")
+        return team.post(
+                        "evaluate",
+                        "{\"transcript\": \"Hi.\", \"rubric\": \"care\", \"judge\": {\"model\": \"openai/judge\"}}")
                 .path("id")
                 .asText();
     }
@@ -148,16 +157,21 @@ class VersionFreezer {
         String batch = team.start(
                 Shop.suite("openai", FrozenVersion.RUNS_UNDER_WAY).replace("name: shop", "name: slow") + more);
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> team.get("reports/" + batch + "/progress").path("passed").asInt() == 2);
+                .until(() -> team.get("reports/" + batch + "/progress")
+                                .path("passed")
+                                .asInt()
+                        == 2);
         return batch;
     }
 
     /** The first that was sent of each type. The types that this use sends none of are made from those. */
     private static List<String> messages(Home home) throws IOException, SQLException {
         Map<String, String> byType = new TreeMap<>();
-        Consumer<String> keep = json -> byType.putIfAbsent(Json.parseOrText(json).path("type").asText(), json);
+        Consumer<String> keep =
+                json -> byType.putIfAbsent(Json.parseOrText(json).path("type").asText(), json);
         try (Connection connection = Tables.connect(home);
-                ResultSet sent = connection.createStatement().executeQuery("select message from tap.sent order by id")) {
+                ResultSet sent =
+                        connection.createStatement().executeQuery("select message from tap.sent order by id")) {
             while (sent.next()) {
                 keep.accept(new String(sent.getBytes(1), UTF_8));
             }
@@ -167,7 +181,8 @@ class VersionFreezer {
         Message.RunJudged judged = Json.read(byType.get("run_judged.v1"), Message.RunJudged.class);
         UUID project = started.project();
         Stream.of(
-                        new Message.RunRecorded(project, played.suite(), "0af7651916cd43dd8448eb211c80319c", 1, played.transcript()),
+                        new Message.RunRecorded(
+                                project, played.suite(), "0af7651916cd43dd8448eb211c80319c", 1, played.transcript()),
                         new Message.ScreenshotsDue(
                                 played.run(),
                                 played.id(),
@@ -179,7 +194,8 @@ class VersionFreezer {
                                 true,
                                 new Judging.Baseline("cart", played.checks(), 0.25)),
                         new Message.ScreenshotsUnwanted(project, played.id()),
-                        new Message.ScreenshotsJudged(project, played.id(), Evaluation.of(judged.result(), judged.judging())),
+                        new Message.ScreenshotsJudged(
+                                project, played.id(), Evaluation.of(judged.result(), judged.judging())),
                         new Message.Oversized(project, played.checks()),
                         new Message.RunsLost(played.run(), "its worker died"),
                         new Message.ProjectRestored(project, played.at(), List.of(started.info())),
@@ -193,7 +209,11 @@ class VersionFreezer {
     private static String dump(Shell shell) throws IOException, InterruptedException {
         Shell.Finished dumped = shell.with("PGPASSWORD", Tables.password(shell.home))
                 .program(List.of(
-                        InstalledPostgres.find(null).orElseThrow().folder().resolve("pg_dump").toString(),
+                        InstalledPostgres.find(null)
+                                .orElseThrow()
+                                .folder()
+                                .resolve("pg_dump")
+                                .toString(),
                         "--host=127.0.0.1",
                         "--port=" + Tables.port(shell.home),
                         "--username=" + LocalPostgres.USER,

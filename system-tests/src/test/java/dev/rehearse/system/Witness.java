@@ -1,6 +1,5 @@
 package dev.rehearse.system;
 
-import java.util.function.Supplier;
 import static java.util.stream.Collectors.joining;
 
 import dev.rehearse.core.run.Messages;
@@ -18,6 +17,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -121,7 +121,8 @@ final class Witness implements AutoCloseable {
             String model, int index, String nonce, Map<Integer, Queue<String>> calls, Supplier<Reply> script) {
         int attempt = tries.computeIfAbsent(List.of(model, index), key -> new AtomicInteger())
                 .getAndIncrement();
-        SplittableRandom dice = new SplittableRandom(List.of(model, index * 100 + attempt).hashCode());
+        SplittableRandom dice =
+                new SplittableRandom(List.of(model, index * 100 + attempt).hashCode());
         if (unreliable && attempt < MOST_FAILURES_IN_A_ROW && dice.nextInt(5) == 0) {
             failures.incrementAndGet();
             return switch (dice.nextInt(3)) {

@@ -76,7 +76,9 @@ final class ClassWarmup {
                 suite.criteria(),
                 Map.of(),
                 List.of(),
-                List.of(), 0, List.of());
+                List.of(),
+                0,
+                List.of());
         return Json.bytes(Report.of(batch, true, List.of(new Grading(run, suite.rulesOf(suite.caseOf(0))).result())));
     }
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One process's hold on one lane, in PostgreSQL. Each statement counts only while it is still the holder. */
 record Tenure(Database database, String lane, UUID holder, Duration stillBusy) {
-private static final String RUNNING_MEAN = "mean_ms = coalesce(0.8 * mean_ms + 0.2 * ?::real, mean_ms, ?::real)";
+    private static final String RUNNING_MEAN = "mean_ms = coalesce(0.8 * mean_ms + 0.2 * ?::real, mean_ms, ?::real)";
 
     /**
      * Takes a lane that nobody holds. The jobs of its last holder are free again, and the one that was under way loses an attempt,
@@ -45,14 +45,16 @@ private static final String RUNNING_MEAN = "mean_ms = coalesce(0.8 * mean_ms + 0
         return database.update("""
                 with begun as (update gpu.jobs set started = true where id = ? and taken_by = ? and finished_at is null and wanted_until > now() returning id)
                 update gpu.lanes set busy_until = clock_timestamp() + ?::interval, %s
-                where address = ? and holder = ? and exists (select from begun)""".formatted(RUNNING_MEAN), job, holder, atMost.toString(), took, took, lane, holder) > 0;
+                where address = ? and holder = ? and exists (select from begun)""".formatted(RUNNING_MEAN), job, holder, atMost.toString(), took, took, lane, holder)
+                > 0;
     }
 
     /** Says for how much longer the model may be busy, now that no call is under way. */
     void settle(Duration left, @Nullable Duration lastTook) {
         Long took = lastTook == null ? null : lastTook.toMillis();
         database.update(
-                "update gpu.lanes set busy_until = now() + ?::interval, " + RUNNING_MEAN + " where address = ? and holder = ?",
+                "update gpu.lanes set busy_until = now() + ?::interval, " + RUNNING_MEAN
+                        + " where address = ? and holder = ?",
                 left.toString(),
                 took,
                 took,

@@ -11,8 +11,7 @@ final class Replies {
     private Replies() {}
 
     static void addCall(ObjectNode message, String id, String name, String arguments) {
-        message.withArrayProperty("tool_calls")
-                .add(Messages.toolCall(id, name, arguments));
+        message.withArrayProperty("tool_calls").add(Messages.toolCall(id, name, arguments));
     }
 
     /** Keeps every field, and mends only what a provider sends but would not take back. */

@@ -42,7 +42,8 @@ public record Reply(int status, Map<String, String> headers, String body, Durati
         ObjectNode message = Json.object().put("role", Messages.ASSISTANT).putNull("content");
         for (int index = 0; index < namesAndArguments.length; index += 2) {
             message.withArrayProperty("tool_calls")
-                    .add(Messages.toolCall("call_" + index / 2, namesAndArguments[index], namesAndArguments[index + 1]));
+                    .add(Messages.toolCall(
+                            "call_" + index / 2, namesAndArguments[index], namesAndArguments[index + 1]));
         }
         return completion(message, "tool_calls");
     }

@@ -100,7 +100,9 @@ final class CheckBatch {
                 checks.criteria(),
                 checks.definitions(),
                 List.of(),
-                problems, 0, List.of());
+                problems,
+                0,
+                List.of());
         // So that its report is there at once. Its run count comes with the announcement, which it therefore cannot
         // overtake.
         database.update(

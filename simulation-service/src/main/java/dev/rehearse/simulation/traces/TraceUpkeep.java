@@ -1,10 +1,8 @@
 package dev.rehearse.simulation.traces;
 
-import dev.rehearse.platform.db.Migrations;
 import dev.rehearse.platform.outage.Loop;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
-import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -20,8 +18,6 @@ public class TraceUpkeep {
                 new Loop("trace-sealer", Duration.ofMillis(500), sealer::sealDue),
                 new Loop("trace-sweeper", Duration.ofSeconds(5), retention::sweep));
     }
-
-    
 
     void start(@Observes StartupEvent event) {
         loops.forEach(Loop::start);

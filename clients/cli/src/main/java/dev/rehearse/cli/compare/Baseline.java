@@ -8,7 +8,6 @@ import dev.rehearse.core.compare.Side;
 import dev.rehearse.core.input.BadInput;
 import dev.rehearse.core.report.Gate;
 import dev.rehearse.core.report.Report;
-import dev.rehearse.core.report.Variants;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,19 +1,17 @@
 package dev.rehearse.cli.doctor;
 
-import java.net.HttpURLConnection;
-import java.io.IOException;
-import java.util.Optional;
-import java.net.URI;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rehearse.cli.platform.Api;
-import dev.rehearse.cli.platform.PlatformTrouble;
-import dev.rehearse.core.input.BadInput;
 import dev.rehearse.core.json.Json;
 import dev.rehearse.core.text.Words;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Whether a platform that is up can do its work. */
@@ -65,7 +63,6 @@ final class PlatformChecks {
         return found;
     }
 
-    
     private Diagnosis routes(String service, List<String> paths) {
         Map<String, String> failures = new LinkedHashMap<>();
         for (String path : paths) {
@@ -83,7 +80,8 @@ final class PlatformChecks {
     /** Without a key no endpoint runs. The service that has the path asks for one, or refuses the method, and the others do not know it. */
     private Optional<String> misrouting(String path) {
         try {
-            HttpURLConnection http = (HttpURLConnection) URI.create(api.url() + "/api/v1/" + path).toURL().openConnection();
+            HttpURLConnection http = (HttpURLConnection)
+                    URI.create(api.url() + "/api/v1/" + path).toURL().openConnection();
             http.setInstanceFollowRedirects(false);
             http.setConnectTimeout(5_000);
             http.setReadTimeout(5_000);

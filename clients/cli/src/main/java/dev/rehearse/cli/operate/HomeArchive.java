@@ -51,7 +51,7 @@ final class HomeArchive {
         }
         List<Path> files = contents(home);
         Path folder = requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
- Path draft = Files.createTempFile(folder, "backup-draft", null);
+        Path draft = Files.createTempFile(folder, "backup-draft", null);
         try {
             try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
                 zip.setLevel(Deflater.BEST_SPEED);

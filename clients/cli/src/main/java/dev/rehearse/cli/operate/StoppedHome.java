@@ -1,12 +1,12 @@
 package dev.rehearse.cli.operate;
 
-import java.nio.file.NoSuchFileException;
 import dev.rehearse.core.input.BadInput;
 import dev.rehearse.core.local.Home;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -37,8 +37,8 @@ final class StoppedHome {
             }
             work.run();
         } catch (NoSuchFileException e) {
- throw new BadInput("There is no " + e.getFile() + ".");
- } catch (IOException e) {
+            throw new BadInput("There is no " + e.getFile() + ".");
+        } catch (IOException e) {
             throw new BadInput("A file could not be used: " + e);
         }
     }

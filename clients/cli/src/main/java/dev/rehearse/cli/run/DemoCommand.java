@@ -99,6 +99,10 @@ public final class DemoCommand implements Callable<Integer> {
                                 : "breaks '" + each.failing().getFirst() + "'."))
                 .toList();
         return ComparisonText.whatMoved(comparison) + "\n\n"
-                + (!broken.isEmpty() ? String.join("\n", broken) : before.totals().errors() + after.totals().errors() > 0 ? "Errors leave open whether a case that passed before fails now." : "No case that passed before fails now.");
+                + (!broken.isEmpty()
+                        ? String.join("\n", broken)
+                        : before.totals().errors() + after.totals().errors() > 0
+                                ? "Errors leave open whether a case that passed before fails now."
+                                : "No case that passed before fails now.");
     }
 }

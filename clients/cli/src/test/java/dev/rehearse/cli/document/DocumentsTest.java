@@ -158,7 +158,9 @@ class DocumentsTest {
                 List.of(),
                 Map.of(),
                 List.of(text),
-                List.of(), 0, List.of());
+                List.of(),
+                0,
+                List.of());
         Report report = Report.of(
                 batch,
                 true,

@@ -32,7 +32,8 @@ final class Conversation {
         }
         ((ObjectNode) messages.getLast())
                 .withArrayProperty("tool_calls")
-                .add(Messages.toolCall(id, tool, arguments.isMissingNode() || arguments.isNull() ? "{}" : Json.plain(arguments)));
+                .add(Messages.toolCall(
+                        id, tool, arguments.isMissingNode() || arguments.isNull() ? "{}" : Json.plain(arguments)));
     }
 
     void result(String callId, JsonNode content, boolean failed) {

@@ -43,8 +43,6 @@ public record BatchInfo(
         variants = requireNonNullElse(variants, List.of());
     }
 
-    
-
     /** Where its runs come from. */
     public enum Kind {
         RUN,

@@ -36,7 +36,9 @@ class ReportTest {
             CriteriaReader.read(field("{name: greeted, ask: Did it}")),
             Map.of(),
             List.of(),
-            List.of(), 0, List.of());
+            List.of(),
+            0,
+            List.of());
     private static final List<Result> RESULTS = Stream.of(
                     "{case: a, calls: [{tool: delete}], ended: agent}",
                     "{case: a, trial: 2, calls: [{tool: get}]}",

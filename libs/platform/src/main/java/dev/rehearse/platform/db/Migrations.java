@@ -1,10 +1,10 @@
 package dev.rehearse.platform.db;
 
-import java.util.List;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.util.List;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 
@@ -15,15 +15,21 @@ public class Migrations {
     public static final int PRIORITY = 100;
 
     /** A process migrates those whose scripts it has. */
-private static final List<String> SCHEMAS = List.of("platform", "scheduler", "simulation", "judge", "gpu", "results");
+    private static final List<String> SCHEMAS =
+            List.of("platform", "scheduler", "simulation", "judge", "gpu", "results");
 
-private final DataSource source;
+    private final DataSource source;
 
     Migrations(DataSource source) {
         this.source = source;
     }
 
-    void start(@Observes @Priority(PRIORITY) StartupEvent event) { ClassLoader classes = Thread.currentThread().getContextClassLoader(); SCHEMAS.stream().filter(schema -> classes.getResource("db/" + schema) != null).forEach(this::apply); }
+    void start(@Observes @Priority(PRIORITY) StartupEvent event) {
+        ClassLoader classes = Thread.currentThread().getContextClassLoader();
+        SCHEMAS.stream()
+                .filter(schema -> classes.getResource("db/" + schema) != null)
+                .forEach(this::apply);
+    }
 
     private void apply(String schema) {
         Flyway.configure()

@@ -6,13 +6,11 @@ import dev.rehearse.core.run.Fault;
 import dev.rehearse.core.suite.Resources;
 import dev.rehearse.simulation.scene.Ended;
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -59,7 +57,12 @@ public final class Box implements AutoCloseable {
     private Box(Isolation isolation, Resources resources, Path template, Use use) throws IOException {
         this.isolation = isolation;
         this.resources = resources;
-        this.confinement = new Confinement(isolation, use); this.holder = confinement.holder(template, resources.diskMb()).redirectErrorStream(true).start(); this.inside = awaitOpen(holder);
+        this.confinement = new Confinement(isolation, use);
+        this.holder = confinement
+                .holder(template, resources.diskMb())
+                .redirectErrorStream(true)
+                .start();
+        this.inside = awaitOpen(holder);
         Thread.ofVirtual().name("sandbox-census").start(this::watch);
     }
 
@@ -141,7 +144,7 @@ public final class Box implements AutoCloseable {
                 "dumb",
                 "CI",
                 "true"));
-        
+
         try {
             if (!isOpen()) {
                 throw new IOException("it has closed");
@@ -149,7 +152,11 @@ public final class Box implements AutoCloseable {
             // The kernel's limit stops a fork bomb between two counts, and is a little higher so that the count sees
             // it.
             Running started = new Running(
-                    confinement.entrant(inside, command.mounts()).start(), this, whole, whole.firstLine(resources.processes() + 16), mostBytes);
+                    confinement.entrant(inside, command.mounts()).start(),
+                    this,
+                    whole,
+                    whole.firstLine(resources.processes() + 16),
+                    mostBytes);
             running.removeIf(earlier -> !earlier.process().isAlive());
             running.add(started);
             return started;
@@ -192,5 +199,4 @@ public final class Box implements AutoCloseable {
             close();
         }
     }
-
 }

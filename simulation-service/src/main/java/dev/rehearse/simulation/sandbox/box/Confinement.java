@@ -1,11 +1,12 @@
 package dev.rehearse.simulation.sandbox.box;
 
-import java.util.ArrayList;
 import java.io.File;
 import java.io.IOException;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
+
 /** The command lines that make a box, and that enter it. */
 final class Confinement {
     private static final String HOLD = """
@@ -36,7 +37,8 @@ final class Confinement {
         this.use = use;
         this.system = new ArrayList<>(isolation.mounts());
         if (use == Box.Use.BUILD_ONLINE) {
-            Stream.of("/etc/resolv.conf", "/etc/pip.conf", "/etc/npmrc", "/etc/hosts").forEach(file -> system.addAll(List.of("--ro-bind-try", file, file)));
+            Stream.of("/etc/resolv.conf", "/etc/pip.conf", "/etc/npmrc", "/etc/hosts")
+                    .forEach(file -> system.addAll(List.of("--ro-bind-try", file, file)));
         }
     }
 
@@ -61,13 +63,19 @@ final class Confinement {
      * @param inside a process in the box
      */
     ProcessBuilder entrant(long inside, List<String> moreMounts) {
-        List<String> words = new ArrayList<>(List.of(nsenter, "--target", Long.toString(inside), "--mount", "--pid", "--ipc"));
+        List<String> words =
+                new ArrayList<>(List.of(nsenter, "--target", Long.toString(inside), "--mount", "--pid", "--ipc"));
         words.addAll(use == Box.Use.BUILD_ONLINE ? List.of() : List.of("--net"));
-        words.addAll(Isolation.asRoot() ? List.of("--setuid", Isolation.NOBODY, "--setgid", Isolation.NOBODY) : split("--user --preserve-credentials"));
+        words.addAll(
+                Isolation.asRoot()
+                        ? List.of("--setuid", Isolation.NOBODY, "--setgid", Isolation.NOBODY)
+                        : split("--user --preserve-credentials"));
         words.addAll(split("/bwrap --unshare-user --disable-userns --uid 1000 --gid 1000 --cap-drop ALL --unshare-pid"
                 + " --unshare-cgroup-try --unshare-uts --hostname sandbox --new-session --die-with-parent"));
-        words.addAll(split("--proc /proc --dev /dev --bind /box/shm /dev/shm --remount-ro /dev --bind /box/tmp /tmp"
-                + " --ro-bind /box/passwd /etc/passwd --ro-bind /box/group /etc/group --ro-bind /box/hosts /etc/hosts"));
+        words.addAll(
+                split(
+                        "--proc /proc --dev /dev --bind /box/shm /dev/shm --remount-ro /dev --bind /box/tmp /tmp"
+                                + " --ro-bind /box/passwd /etc/passwd --ro-bind /box/group /etc/group --ro-bind /box/hosts /etc/hosts"));
         words.addAll(List.of("--bind", "/box/work/home", Box.HOME, "--bind", "/box/work/workspace", Box.WORKSPACE));
         words.addAll(system);
         words.addAll(moreMounts);
