@@ -15,7 +15,6 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds or starts the platform of a home. File locks say who is alive, so a killed process misleads nobody. */
@@ -145,20 +143,7 @@ public final class LocalPlatform {
             // Other commands may come to share it, so a Ctrl-C that is meant for this one must not reach it.
             command.addAll(List.of("sh", "-c", "trap '' INT HUP; exec $(command -v setsid) \"$@\"", "sh"));
         }
-        command.addAll(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseParallelGC",
-                "-XX:+ExitOnOutOfMemoryError",
-                "--enable-native-access=ALL-UNNAMED"));
-        if (port == null || Runtime.getRuntime().availableProcessors() <= 2) {
-            // The optimising compiler would take a core for the first minute, and pays that back only after many
-            // batches.
-            command.add("-XX:TieredStopAtLevel=1");
-        }
-        command.addAll(Stream.ofNullable(Target.variable("REHEARSE_JAVA_OPTS"))
-                .flatMap(options -> Stream.of(options.split("\\s+")))
-                .toList());
-        command.addAll(List.of("-jar", System.getProperty("cli.standalone")));
+        command.addAll(PlatformJvm.command(home, port != null));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(home.folder().toFile())
                 .redirectErrorStream(true)
