@@ -120,7 +120,7 @@ public class Rulings {
     }
 
     private static Judging unseen(String model, @Nullable String error, List<String> notes) {
-        return new Judging(model, "", Map.of(), error, Usage.NONE, notes, List.of(), List.of(), false);
+        return new Judging(model, "", Map.of(), error, Usage.NONE, notes, List.of(), List.of(), false, null);
     }
 
     private void store(

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -33,8 +32,9 @@ public record ConnectionTrial(boolean ok, String message, List<String> models) {
     private static final int MOST_MODELS = 1000;
 
     /** A call that costs nothing: it lists a provider's models, greets an MCP server, or reads an agent's address. */
-    public static ConnectionTrial reach(AllowedHosts allowed, Connection connection) throws InterruptedException {
-        try (Transport transport = new Transport(allowed)) {
+    public static ConnectionTrial reach(Providers providers, Connection connection) throws InterruptedException {
+        Transport transport = providers.toServices;
+        try {
             return switch (connection.kind()) {
                 case OPENAI, AZURE -> listModels(transport, connection, connection.openAiBase() + "/models");
                 case ANTHROPIC -> listModels(transport, connection, connection.root() + "/v1/models");
@@ -63,28 +63,26 @@ public record ConnectionTrial(boolean ok, String message, List<String> models) {
     }
 
     /** Asks a model for a few tokens, as a run would. Only this proves a key where anyone may list the models. */
-    public static ConnectionTrial ask(AllowedHosts allowed, Connection connection, String model)
+    public static ConnectionTrial ask(Providers providers, Connection connection, String model)
             throws InterruptedException {
         ChatRequest request =
                 new ChatRequest(List.of(Messages.of(Messages.USER, "Say OK.")), List.of(), null, null, 16);
-        try (Providers providers = new Providers(allowed, Backoff.DEFAULT)) {
-            // The budget leaves out waits for a rate limit, which a person at a button would not sit through.
-            FutureTask<ChatReply> call = new FutureTask<>(() -> providers
-                    .model("trial", UUID.randomUUID(), connection, model)
-                    .complete(request, new TimeBudget(PATIENCE.multipliedBy(2))));
-            Thread.startVirtualThread(call);
-            try {
-                call.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-                return new ConnectionTrial(true, connection.name() + "/" + model + " answered.", List.of());
-            } catch (ExecutionException e) {
-                return failed(
-                        connection,
-                        "The call failed: " + requireNonNull(e.getCause()).getMessage());
-            } catch (TimeoutException e) {
-                return late(connection);
-            } finally {
-                call.cancel(true);
-            }
+
+        // The budget leaves out waits for a rate limit, which a person at a button would not sit through.
+        FutureTask<ChatReply> call = new FutureTask<>(() ->
+                providers.modelAlone(connection, model).complete(request, new TimeBudget(PATIENCE.multipliedBy(2))));
+        Thread.startVirtualThread(call);
+        try {
+            call.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            return new ConnectionTrial(true, connection.name() + "/" + model + " answered.", List.of());
+        } catch (ExecutionException e) {
+            return failed(
+                    connection,
+                    "The call failed: " + requireNonNull(e.getCause()).getMessage());
+        } catch (TimeoutException e) {
+            return late(connection);
+        } finally {
+            call.cancel(true);
         }
     }
 

@@ -18,7 +18,7 @@ public final class Providers implements AutoCloseable {
     private static final Duration FORGET_AFTER = Duration.ofHours(25);
 
     private final Transport transport;
-    private final Transport toServices;
+    final Transport toServices;
     private final Backoff backoff;
     private final Function<Connection, Throttle> newThrottle;
     private final Cache<Connection, Throttle> throttles =
@@ -45,16 +45,26 @@ public final class Providers implements AutoCloseable {
 
     /** @param batch within which a dead key or a dead provider is remembered */
     public ChatModel model(String project, UUID batch, Connection connection, String model) {
-        return model(project, connection, model, standing(batch, connection), null);
+        return model(project, connection, model, throttle(connection), standing(batch, connection), null);
+    }
+
+    /** For one call that a person waits for. It does not queue behind the connection's batches. */
+    ChatModel modelAlone(Connection connection, String model) {
+        return model("trial", connection, model, Throttle.alone(connection), new Standing(), null);
     }
 
     /** One that makes a single attempt, and whose failure says whether another may work. */
     public ChatModel modelOnce(String project, Connection connection, String model, Gate gate) {
-        return model(project, connection, model, new Standing(), gate);
+        return model(project, connection, model, throttle(connection), new Standing(), gate);
     }
 
     private ChatModel model(
-            String project, Connection connection, String model, Standing standing, @Nullable Gate gate) {
+            String project,
+            Connection connection,
+            String model,
+            Throttle throttle,
+            Standing standing,
+            @Nullable Gate gate) {
         if (connection.kind().use() != Library.Use.MODEL) {
             return (request, budget) -> {
                 throw new ModelFailure(
@@ -66,7 +76,7 @@ public final class Providers implements AutoCloseable {
                 backoff,
                 connection,
                 model,
-                throttle(connection),
+                throttle,
                 standing,
                 quirks.get(List.of(project, connection, model), key -> ConcurrentHashMap.newKeySet()),
                 gate);

@@ -112,6 +112,6 @@ public final class Judge {
                 deductions.addAll(opinion.itemised(criterion));
             }
         }
-        return new Judging(models, rubric.version, scores, error, usage, notes, deductions, votes, false);
+        return new Judging(models, rubric.version, scores, error, usage, notes, deductions, votes, false, null);
     }
 }

@@ -1,10 +1,9 @@
 package dev.rehearse.scheduler.connection;
 
 import dev.rehearse.core.input.Field;
-import dev.rehearse.models.AllowedHosts;
 import dev.rehearse.models.Connection;
 import dev.rehearse.models.ConnectionTrial;
-import dev.rehearse.platform.Settings;
+import dev.rehearse.models.Providers;
 import dev.rehearse.platform.access.Caller;
 import dev.rehearse.platform.access.Needs;
 import dev.rehearse.platform.access.Role;
@@ -37,7 +36,7 @@ public class ConnectionResource {
     private final Database database;
     private final Catalog catalog;
     private final Change change;
-    private final AllowedHosts allowed;
+    private final Providers providers;
 
     ConnectionResource(
             Caller caller,
@@ -45,13 +44,13 @@ public class ConnectionResource {
             Database database,
             Catalog catalog,
             Change change,
-            Settings settings) {
+            Providers providers) {
         this.caller = caller;
         this.connections = connections;
         this.database = database;
         this.catalog = catalog;
         this.change = change;
-        this.allowed = new AllowedHosts(settings.allowedHosts().orElse(List.of()));
+        this.providers = providers;
     }
 
     @GET
@@ -98,8 +97,8 @@ public class ConnectionResource {
                 .find(caller.project(), Connections.NO_BATCH, checked)
                 .orElseThrow(() -> new Problem(409, "Its secret cannot be decrypted. Replace the connection."));
         return model == null
-                ? ConnectionTrial.reach(allowed, connection)
-                : ConnectionTrial.ask(allowed, connection, model);
+                ? ConnectionTrial.reach(providers, connection)
+                : ConnectionTrial.ask(providers, connection, model);
     }
 
     @DELETE

@@ -19,6 +19,8 @@ import dev.rehearse.core.compare.Matrix;
 import dev.rehearse.core.cost.Estimate;
 import dev.rehearse.core.input.BadInput;
 import dev.rehearse.core.json.Json;
+import dev.rehearse.core.json.JsonTrees;
+import dev.rehearse.core.report.Gate;
 import dev.rehearse.core.report.Report;
 import dev.rehearse.core.report.Result;
 import dev.rehearse.core.run.Run;
@@ -27,6 +29,7 @@ import dev.rehearse.core.suite.ModelRef;
 import dev.rehearse.core.suite.Selection;
 import dev.rehearse.core.suite.SuiteBundle;
 import dev.rehearse.core.suite.SuiteLoader;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -102,8 +105,8 @@ public final class RunCommand implements Callable<Integer> {
     Target target;
 
     @Override
-    public Integer call() {
-        if (estimate && (junit != null || save != null || baseline.isNamed() || documents.areWanted())) {
+    public Integer call() throws IOException {
+        if (estimate && usesReport()) {
             throw new BadInput(
                     "--estimate plays nothing, so it cannot go with --junit, --save, --markdown, --html or --baseline.");
         }
@@ -141,6 +144,12 @@ public final class RunCommand implements Callable<Integer> {
                 () -> SuiteLoader.nameOf(bundle.document()),
                 models.stream().map(ModelRef::toString).toList());
         byte[] json = batch.play(bundle, request);
+        if (output.isJson() && !usesReport()) {
+            // Reading a large report takes as long as all else that this command does.
+            Terminal.printJson(json);
+            Terminal.note("Batch " + JsonTrees.member(json, "batch").asText());
+            return Exit.of(Json.MAPPER.convertValue(JsonTrees.member(json, "gate"), Gate.Decision.class));
+        }
         Report report = Json.read(json, Report.class);
         Conclusion conclusion = baseline.conclude(
                 report, models.size() > 1 ? Json.read(json, Matrix.class).models() : List.of(), batch.api());
@@ -164,6 +173,10 @@ public final class RunCommand implements Callable<Integer> {
         }
         Terminal.note("Batch " + report.batch());
         return Exit.of(conclusion.decision());
+    }
+
+    private boolean usesReport() {
+        return junit != null || save != null || baseline.isNamed() || documents.areWanted();
     }
 
     /** A run that the platform lost has none. */

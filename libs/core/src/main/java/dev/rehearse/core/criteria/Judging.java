@@ -27,19 +27,6 @@ public record Judging(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean cached,
         @Nullable Baseline baseline) {
 
-    public Judging(
-            String model,
-            String promptVersion,
-            Map<String, Score> scores,
-            @Nullable String error,
-            Usage usage,
-            List<String> notes,
-            List<Deduction> deductions,
-            List<Vote> votes,
-            boolean cached) {
-        this(model, promptVersion, scores, error, usage, notes, deductions, votes, cached, null);
-    }
-
     /**
      * What a screenshot was compared with.
      *
@@ -99,7 +86,7 @@ public record Judging(
     }
 
     public Judging fromCache() {
-        return new Judging(model, promptVersion, scores, error, Usage.NONE, notes, deductions, votes, true);
+        return new Judging(model, promptVersion, scores, error, Usage.NONE, notes, deductions, votes, true, null);
     }
 
     /** @param quote words that really stand in the run, or empty */

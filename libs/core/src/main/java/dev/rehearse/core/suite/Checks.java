@@ -49,25 +49,21 @@ public record Checks(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean afresh) {
     public static final String CANCELLED = "the batch was cancelled before this run was scored";
 
-    public Checks(
-            String name,
-            List<Rule> rules,
-            Map<String, OfCase> cases,
-            List<Criterion> criteria,
-            Suite.@Nullable Judge judge,
-            Duration judgeTime,
-            double sample,
-            Gate gate,
-            List<String> tools) {
-        this(name, rules, cases, criteria, judge, judgeTime, sample, gate, tools, false);
-    }
-
     public record OfCase(List<Rule> rules, JsonNode vars) {}
 
     /** For runs that are only stored. */
     public static Checks none(String name) {
         return new Checks(
-                name, List.of(), Map.of(), List.of(), null, Limits.DEFAULT.judgeTime(), 1, Gate.DEFAULT, List.of());
+                name,
+                List.of(),
+                Map.of(),
+                List.of(),
+                null,
+                Limits.DEFAULT.judgeTime(),
+                1,
+                Gate.DEFAULT,
+                List.of(),
+                false);
     }
 
     public static Checks of(String name, List<Criterion> criteria, ModelRef judge) {
@@ -80,7 +76,8 @@ public record Checks(
                 Limits.DEFAULT.judgeTime(),
                 1,
                 Gate.DEFAULT,
-                List.of());
+                List.of(),
+                false);
     }
 
     public static Checks of(Suite suite, double sample) {
@@ -97,7 +94,8 @@ public record Checks(
                 suite.limits().judgeTime(),
                 sample,
                 suite.gate(),
-                suite.tools().stream().map(Tool::name).toList());
+                suite.tools().stream().map(Tool::name).toList(),
+                false);
     }
 
     /** The run's rules checked, and ready for the judge's scores. */
@@ -146,7 +144,7 @@ public record Checks(
     }
 
     public Checks withoutCriteria() {
-        return new Checks(name, rules, cases, List.of(), null, judgeTime, sample, gate, tools);
+        return new Checks(name, rules, cases, List.of(), null, judgeTime, sample, gate, tools, false);
     }
 
     /** The rules, then the criteria that can fail. */

@@ -93,7 +93,8 @@ public final class SuiteLoader {
                 Limits.read(root.get("limits")).judgeTime(),
                 JudgeReader.sample(root.get("judge")),
                 Gate.read(root.get("gate")),
-                tools(root.get("tools"), Library.NONE).stream().map(Tool::name).toList());
+                tools(root.get("tools"), Library.NONE).stream().map(Tool::name).toList(),
+                false);
         SuiteKeys.SUITE.checkThroughout(root);
         return checks;
     }

@@ -77,7 +77,8 @@ class ProbingTest {
                 List.of(),
                 List.of(),
                 List.of(),
-                false);
+                false,
+                null);
         Probing probing = of(List.of(
                 played("a", 0, "max_steps: 9", run -> run.ended(Ending.LIMIT, null, "30 turns")),
                 played("a", 1, "max_steps: 9", run -> run).judged(List.of(Criterion.SAID_IT_DID_IT), lied),

@@ -48,7 +48,8 @@ class CostSumsTest {
                 List.of(),
                 List.of(curt, curt),
                 List.of(),
-                false);
+                false,
+                null);
         all.add(grading("{calls: [{tool: delete}, {tool: delete}]}", 5.0)
                 .judged(
                         CriteriaReader.read(field("[{name: polite, ask: Was it}, {name: right, ask: Was it}]")),

@@ -25,7 +25,7 @@ class GradingTest {
     private static final List<Criterion> CRITERIA =
             CriteriaReader.read(field("[{name: greeted, ask: Did it}, {name: mood, type: string, ask: Which}]"));
     private static final Judging DOWN =
-            new Judging("m/j", "v", Map.of(), "it is down", Usage.NONE, List.of(), List.of(), List.of(), false);
+            new Judging("m/j", "v", Map.of(), "it is down", Usage.NONE, List.of(), List.of(), List.of(), false, null);
 
     private static Judging greeted(boolean value) {
         return new Judging(
@@ -41,7 +41,8 @@ class GradingTest {
                 List.of(),
                 List.of(),
                 List.of(),
-                false);
+                false,
+                null);
     }
 
     private static Result grade(String members, Judging judging) {

@@ -142,6 +142,6 @@ class RetriedRunsTest {
     }
 
     private static Judging judging(String error, Map<String, Judging.Score> scores) {
-        return new Judging("m/j", "v", scores, error, Usage.NONE, List.of(), List.of(), List.of(), false);
+        return new Judging("m/j", "v", scores, error, Usage.NONE, List.of(), List.of(), List.of(), false, null);
     }
 }

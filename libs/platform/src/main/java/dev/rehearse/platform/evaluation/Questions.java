@@ -103,7 +103,8 @@ public class Questions {
                 Limits.DEFAULT.judgeTime(),
                 1,
                 Gate.DEFAULT,
-                List.of());
+                List.of(),
+                false);
     }
 
     /** For a stored run with screenshots: a judge that is only the platform's default gives way to its vision model. */
