@@ -1,4 +1,4 @@
-"""Times Rehearse and its peers on the same work, in one run. See README.md."""
+"""Times Rehearse and its peers on the same work, in one run. See docs/performance.md."""
 
 import argparse
 import statistics

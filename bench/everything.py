@@ -1,4 +1,4 @@
-"""Times every command, endpoint and page on a usual input and on ten times that. See README.md."""
+"""Times every command, endpoint and page on a usual input and on ten times that. See docs/performance.md."""
 
 import argparse
 import json

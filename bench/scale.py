@@ -1,4 +1,4 @@
-"""Measures what one worker holds, what more workers gain, and how they are shared. See README.md."""
+"""Measures what one worker holds, what more workers gain, and how they are shared. See docs/performance.md."""
 
 import argparse
 import tempfile

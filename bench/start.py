@@ -1,4 +1,4 @@
-"""Times `rehearse up` from its start until it is ready, in one home. See README.md."""
+"""Times `rehearse up` from its start until it is ready, in one home. See docs/performance.md."""
 
 import statistics
 import tempfile

@@ -16,7 +16,7 @@ from workloads import CRITERION, TURNS, Workload
 DRIVERS = Path(__file__).resolve().parent / "peers"
 CACHE = Path(os.environ.get("PEERS_DIR", Path(tempfile.gettempdir(), "rehearse-peers")))
 NODE_PEERS = ["promptfoo", "scenario"]
-# README.md says how these were chosen. The variable CONCURRENCY tries another.
+# docs/performance.md says how these were chosen. The variable CONCURRENCY tries another.
 CONCURRENCY = {
     "inspect": {"conversations": 32, "slow-models": 250, "judge": 32, "rules": 32},
     "deepeval": {"conversations": 64, "slow-models": 2000, "judge": 64, "rules": 1},

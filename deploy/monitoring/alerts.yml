@@ -90,7 +90,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: Messages that could not be used are set aside.
-          runbook: List the dead letters, mend their cause, and replay or discard them.
+          runbook: See why with "rehearse dead-letter list", mend the cause, and replay or drop each.
 
       - alert: RehearseAttemptsLost
         expr: sum by (queue) (increase(rehearse_attempts_lost_total[10m])) > 0

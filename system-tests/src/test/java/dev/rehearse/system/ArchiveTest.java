@@ -45,7 +45,8 @@ class ArchiveTest {
         }
         assertThat(shell.home.folder()).isDirectoryContaining("glob:**/postgres-[0-9]*");
         assertThat(below(place))
-                .as("nothing is written there, so it may be read-only")
+                .as("no data is written there, so it may be read-only or replaced")
+                .filteredOn(file -> !file.endsWith("classes.jsa"))
                 .isEqualTo(unpacked);
         assertThat(place.resolve("LICENSE")).hasSameTextualContentAs(Shell.ROOT.resolve("LICENSE"));
 

@@ -24,6 +24,9 @@ final class Cluster {
     static final int PARTITIONS = 2;
     static final Duration LEASE = Duration.ofSeconds(4);
 
+    /** The order of its test classes. It stays up once started, and would slow the others. */
+    static final int LAST = Integer.MAX_VALUE;
+
     private static Cluster shared;
 
     /** One process of a service. */

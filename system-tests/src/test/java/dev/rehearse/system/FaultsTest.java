@@ -13,12 +13,14 @@ import java.util.Set;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each test strikes a batch of {@link Drill#RUNS} runs with one fault. See docs/faults.md. */
+@Order(Cluster.LAST)
 class FaultsTest {
     private final Cluster cluster = Cluster.shared();
     private final Drill drill = new Drill(cluster);
@@ -145,6 +147,8 @@ class FaultsTest {
             await("its locks go with its lease")
                     .atMost(Cluster.LEASE.multipliedBy(10))
                     .until(() -> !noAttemptIsLost());
+            // The frozen worker's calls that wait at the model use up most of one step.
+            drill.flow();
             drill.flow();
             Drill.until(
                     "another plays its run", () -> drill.witness.plays.get(run).size() == 2);

@@ -34,9 +34,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** What only shows when each service is a process of its own. Faults that strike a batch are in {@link FaultsTest}. */
+@Order(Cluster.LAST)
 class SeparateServicesTest {
     private final Cluster cluster = Cluster.shared();
     private final MockProvider provider = Shop.provider(Duration.ofMillis(50));

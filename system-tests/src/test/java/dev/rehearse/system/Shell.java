@@ -24,6 +24,9 @@ final class Shell {
     static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
+    private static final Path CLI = ROOT.resolve("clients/cli/target/rehearse-cli.jar");
+    private static Path classArchive;
+
     record Finished(int status, String out, String err) {
         JsonNode json() {
             return Json.parse(out).orElseThrow(() -> new AssertionError("No JSON on standard output: " + this));
@@ -81,11 +84,33 @@ final class Shell {
     Started start(String... arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 "-XX:+UseSerialGC",
+                "-Xlog:disable",
+                "-XX:SharedArchiveFile=" + classArchive(),
                 "-Dcli.standalone=" + ROOT.resolve("deploy/standalone/target/quarkus-app/quarkus-run.jar"),
                 "-jar",
-                ROOT.resolve("clients/cli/target/rehearse-cli.jar").toString()));
+                CLI.toString()));
         command.addAll(List.of(arguments));
         return java(command);
+    }
+
+    /** As the launcher makes one. The tests run hundreds of commands. */
+    private static synchronized Path classArchive() throws IOException {
+
+        if (classArchive == null) {
+            classArchive = CLI.resolveSibling("test-classes.jsa");
+            new Shell(Files.createDirectories(CLI.resolveSibling("warm-up")))
+                    .with("REHEARSE_KEY", "none")
+                    .java(List.of(
+                            "-XX:+UseSerialGC",
+                            "-XX:ArchiveClassesAtExit=" + classArchive,
+                            "-cp",
+                            CLI.toString(),
+                            "dev.rehearse.cli.ClassWarmup"))
+                    .process()
+                    .onExit()
+                    .join();
+        }
+        return classArchive;
     }
 
     Started java(List<String> arguments) throws IOException {

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 record Answer(Map<String, Opinion> opinions, List<String> invented) {
     private static final Pattern FENCED = Pattern.compile("```(?:json|JSON)?\\s*+(\\{.*})\\s*```", Pattern.DOTALL);
 
+    private static final String REASON_PLACEHOLDER = "<one sentence>";
+
     /** An answer that cannot be used. The message is told to the judge. */
     static final class Misfit extends Exception {
         Misfit(String message) {
@@ -72,6 +74,10 @@ record Answer(Map<String, Opinion> opinions, List<String> invented) {
                     + (written.has("value") ? Words.shorten(Json.text(written.get("value")), 60) : "missing"));
         }
         String reason = written.path("reason").asText("");
+        if (reason.contains(REASON_PLACEHOLDER)) {
+            // A model that copies the form has not read the run.
+            throw new Misfit("scores." + criterion.name() + ".reason is copied from the form. Give your own");
+        }
         String quote = cited(written.path("quote"));
         if (quote != null && !run.hasQuote(quote)) {
             invented.add("the quote for " + criterion.name());

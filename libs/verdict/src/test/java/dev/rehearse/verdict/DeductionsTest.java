@@ -13,6 +13,7 @@ import dev.rehearse.core.run.Messages;
 import dev.rehearse.core.run.Run;
 import dev.rehearse.testkit.Reply;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,6 +107,19 @@ class DeductionsTest {
 
         assertThat(judge(torn).error()).contains("goal is met, and yet has a deduction");
         assertThat(judge(torn, failing("step: 1")).error()).isNull();
+    }
+
+    @Test
+    void anAnswerThatCopiesThePromptsFormIsNoVerdict() throws InterruptedException {
+        judge(failing("step: 1"));
+        String placeholder = Messages.text(
+                        court.mock.requests("j").getLast().messages().getFirst())
+                .replaceAll("(?s).*\"reason\":\"(.*?)\".*", "$1");
+        Reply copied =
+                Reply.text(Json.text(Map.of("scores", Map.of("goal", Map.of("reason", placeholder, "value", true)))));
+
+        assertThat(judge(copied).error()).contains("copied from the form");
+        assertThat(judge(copied, failing("step: 1")).error()).isNull();
     }
 
     @Test

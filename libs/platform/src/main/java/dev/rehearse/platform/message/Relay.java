@@ -57,16 +57,24 @@ public class Relay {
                     returning topic, key, message""",
                     row -> new ProducerRecord<>(row.getString(1), row.getString(2), row.getBytes(3)),
                     ROWS_PER_SEND);
-            try {
-                CompletableFuture.allOf(records.stream()
-                                .map(record -> kafka.send(record).toCompletableFuture())
-                                .toArray(CompletableFuture[]::new))
-                        .orTimeout(30, TimeUnit.SECONDS)
-                        .join();
-            } catch (CompletionException e) {
-                throw new Unavailable("Kafka", e);
-            }
+            awaitKafka(CompletableFuture.allOf(records.stream()
+                            .map(record -> kafka.send(record).toCompletableFuture())
+                            .toArray(CompletableFuture[]::new))
+                    .orTimeout(30, TimeUnit.SECONDS));
             return records.size() == ROWS_PER_SEND;
         });
+    }
+
+    /** It keeps the transaction busy meanwhile, or PostgreSQL would take a slow broker for a frozen process. */
+    private void awaitKafka(CompletableFuture<?> sent) {
+        try {
+            while (!sent.thenApply(done -> true)
+                    .completeOnTimeout(false, 1, TimeUnit.SECONDS)
+                    .join()) {
+                database.query("select", row -> true);
+            }
+        } catch (CompletionException e) {
+            throw new Unavailable("Kafka", e);
+        }
     }
 }
