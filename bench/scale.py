@@ -43,7 +43,8 @@ def play(cluster: Cluster, mock: Mock, runs: int) -> float:
 def warm_up(cluster: Cluster, baseline: Path, runs: int) -> None:
     # With a delay, the first worker to wake cannot take them all.
     with mock_model(baseline, 50) as mock:
-        play(cluster, mock, runs)
+        for _ in range(3):
+            play(cluster, mock, runs)
 
 
 def memory(cluster: Cluster, options: argparse.Namespace) -> None:

@@ -120,6 +120,21 @@ class SetPagesTest extends Browsing {
     }
 
     @Test
+    void aLongSetFoldsItsEarlierCasesAndKeepsThem() {
+        team.post("suites", Shop.suite("mock", 60));
+        open("/sets/shop/edit");
+        assertThat(field("Name of the case")).hasCount(50);
+        field("Customer's line 1").last().fill("Mine");
+        button("Save").click();
+        assertThat(page.locator(".figures")).containsText("60 runs");
+
+        open("/sets/shop/edit");
+        button("Show the 10 earlier cases").click();
+        assertThat(field("Name of the case")).hasCount(60);
+        assertThat(field("Customer's line 1").last()).hasValue("Mine");
+    }
+
+    @Test
     void aSetIsRunCancelledAndRemoved() {
         CompletableFuture<Reply> answer = new CompletableFuture<>();
         provider.model("agent", request -> answer.join());

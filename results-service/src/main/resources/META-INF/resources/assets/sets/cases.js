@@ -1,11 +1,12 @@
-import { Input } from "../ui/form.js";
+import { Input, Refusal } from "../ui/form.js";
 import { count } from "../ui/format.js";
-import { html } from "../ui/html.js";
+import { html, useContext, useState } from "../ui/html.js";
 import { Card } from "../ui/layout.js";
 import { ThreadPicker } from "./threads.js";
 import { list, withItem, withValue } from "./values.js";
 
 const SHOWN = ["name", "says", "goal"];
+const AT_FIRST = 50;
 
 /** @param {SetPart} part */
 export function CasesPart({ draft, change }) {
@@ -13,6 +14,12 @@ export function CasesPart({ draft, change }) {
   /** @type {(index: number, ...replacement: unknown[]) => void} */
   const replace = (index, ...replacement) => change("suite.cases", withItem(cases, index, ...replacement));
   const sandboxed = Boolean(draft.suite.sandbox);
+  // Every keystroke draws the form again, which thousands of cases would make slow.
+  const [folded, setFolded] = useState(Math.max(0, cases.length - AT_FIRST));
+  const refused = Number(useContext(Refusal)?.field?.match(/^cases\[(\d+)]/)?.[1]);
+  if (refused < folded) setFolded(refused);
+  /** @param {number} index */
+  const shows = (index) => index >= folded && index !== picks;
   const found = cases.findIndex((entry) => entry.threads?.ids);
   const picks = found < 0 ? cases.length : found;
   /** @param {string[]} ids */
@@ -27,9 +34,10 @@ export function CasesPart({ draft, change }) {
     }
     <${Card} title="Cases" actions=${html`<button type="button" onClick=${() => replace(cases.length, sandboxed ? {} : { says: [""] })}>Add a case</button>`}>
       <p class="soft">${sandboxed ? "Goals for the agent, each in a sandbox of its own." : "Conversations that you write yourself."}</p>
+      ${folded > 0 && html`<div class="row"><button type="button" onClick=${() => setFolded(0)}>Show the ${count(folded, "earlier case")}</button></div>`}
       ${cases.map(
         (entry, index) =>
-          index !== picks &&
+          shows(index) &&
           html`<fieldset class="entry stack tight" aria-label="Case ${index + 1}">
         ${
           entry.threads || entry.file

@@ -4,7 +4,7 @@ import { createContext, html, useContext, useEffect, useId, useRef, useState } f
 
 /** @typedef {import("./api.js").ApiError} ApiError */
 
-const Refusal = createContext(/** @type {ApiError | undefined} */ (undefined));
+export const Refusal = createContext(/** @type {ApiError | undefined} */ (undefined));
 
 /**
  * Keeps what was typed when it is refused, and shows the refusal at the `Input` that it names, or else above the button.

@@ -1,6 +1,9 @@
 package dev.rehearse.core.picture;
 
+import java.awt.AlphaComposite;
+import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferInt;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -35,24 +38,39 @@ public final class Difference {
     /** Returns how many pixels are the same. */
     private static long compare(BufferedImage picture, BufferedImage baseline, @Nullable BufferedImage drawing) {
         int width = picture.getWidth();
-        int[] row = new int[width];
-        int[] other = new int[width];
+        Row mine = new Row(width);
+        Row theirs = new Row(width);
         long same = 0;
         for (int y = 0; y < picture.getHeight(); y++) {
             int shared = y < baseline.getHeight() ? Math.min(width, baseline.getWidth()) : 0;
-            picture.getRGB(0, y, width, 1, row, 0, width);
-            if (shared > 0) {
-                baseline.getRGB(0, y, shared, 1, other, 0, width);
-            }
+            int[] row = mine.read(picture, y);
+            int[] other = theirs.read(baseline, y);
             for (int x = 0; x < width; x++) {
                 boolean equal = x < shared && row[x] == other[x];
                 same += equal ? 1 : 0;
                 row[x] = equal ? (row[x] >> 2 & 0x3f3f3f) + 0xc0c0c0 : CHANGED;
             }
             if (drawing != null) {
-                drawing.setRGB(0, y, width, 1, row, 0, width);
+                drawing.getRaster().setDataElements(0, y, width, 1, row);
             }
         }
         return same;
+    }
+
+    /** A row of pixels as ARGB. Drawing converts them natively, where getRGB makes several calls for each. */
+    private static final class Row {
+        private final BufferedImage line;
+        private final Graphics2D brush;
+
+        Row(int width) {
+            line = new BufferedImage(width, 1, BufferedImage.TYPE_INT_ARGB);
+            brush = line.createGraphics();
+            brush.setComposite(AlphaComposite.Src);
+        }
+
+        int[] read(BufferedImage image, int y) {
+            brush.drawImage(image, 0, -y, null);
+            return ((DataBufferInt) line.getRaster().getDataBuffer()).getData();
+        }
     }
 }

@@ -108,7 +108,7 @@ public record SuiteBundle(String file, SortedMap<String, byte[]> files) {
         if (content == null) {
             throw new BadInput("The upload holds no file named '" + file + "'.");
         }
-        return Document.parse(file, content);
+        return LastSuite.parse(file, content);
     }
 
     /** The text of one of its files. */
