@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rehearse.core.json.Json;
+import dev.rehearse.core.json.JsonSchema;
 import dev.rehearse.testkit.MockProvider;
 import dev.rehearse.testkit.Reply;
 import java.io.IOException;
@@ -31,6 +33,41 @@ class ApiTest {
     @AfterEach
     void stop() {
         provider.close();
+    }
+
+    @Test
+    void answersFitTheOpenApiDocument() {
+        String batch = team.start(Shop.suite("mock", 4));
+        String run = team.finishedReport(batch).at("/runs/0/id").asText();
+        JsonNode document = team.get("/q/openapi?format=json");
+
+        Map.of(
+                        "reports/{batch}",
+                        batch,
+                        "batches/{id}",
+                        batch,
+                        "runs/{id}/story",
+                        run,
+                        "results",
+                        "",
+                        "batches",
+                        "",
+                        "audit",
+                        "",
+                        "me",
+                        "")
+                .forEach((path, id) -> {
+                    JsonNode answer = document.path("paths")
+                            .path("/api/v1/" + path)
+                            .at("/get/responses/200/content")
+                            .iterator()
+                            .next();
+                    ObjectNode schema =
+                            answer.get("schema").<ObjectNode>deepCopy().set("components", document.get("components"));
+                    assertThat(new JsonSchema(schema).misfit(team.get(path.replaceFirst("\\{\\w+}", id))))
+                            .as(path)
+                            .isEmpty();
+                });
     }
 
     @Test

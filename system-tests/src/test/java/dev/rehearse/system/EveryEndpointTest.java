@@ -182,7 +182,7 @@ class EveryEndpointTest {
 
     /** The document and the filter read the same annotations, so a wrong one would fool both. */
     @Test
-    void thePublishedRolesAreTheIntendedOnes() {
+    void thePublishedOperationsAreTheIntendedOnes() {
         assertThat(endpoints)
                 .filteredOn(endpoint -> endpoint.role().equals("token"))
                 .allMatch(endpoint -> endpoint.template().startsWith("live/{token}/"));

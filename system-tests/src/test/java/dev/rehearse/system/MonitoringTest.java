@@ -281,6 +281,16 @@ class MonitoringTest {
         return "7e4ea75e11fe00" + run.replace("-", "").substring(14);
     }
 
+    @Test
+    void noLabelHoldsWhatAPathNames() {
+        for (String method : List.of("GET", "PATCH", "OPTIONS")) {
+            team.send(method, "live/private-token/tools", "");
+            team.send(method, "suites/private-name", "");
+        }
+
+        assertThat(metrics()).contains("uri=\"/api/v1/live\"").doesNotContain("private-");
+    }
+
     private String metrics() {
         return team.send("GET", "/q/metrics", "").text();
     }
