@@ -15,6 +15,8 @@ from typing import Any
 from harness import ROOT, Api, Mock, free_port
 
 JAVA = str(Path(os.environ["JAVA_HOME"], "bin/java")) if "JAVA_HOME" in os.environ else "java"
+# The optimising compilers of seven JVMs would take the cores that their work needs.
+QUICK_COMPILER = "-XX:TieredStopAtLevel=1"
 
 
 def wait_until(holds: Callable[[], object], what: str, seconds: float = 300) -> None:
@@ -59,7 +61,7 @@ class Project:
         return str(self.scheduler.post("batches", {"suite": version})["id"])
 
     def finish(self, batch: str) -> None:
-        wait_until(lambda: self.scheduler.get(f"batches/{batch}")["done"], "a batch to finish")
+        self.results.await_batch(batch)
 
     def verify(self, batch: str, runs: int) -> None:
         totals = self.results.get(f"reports/{batch}")["totals"]
@@ -74,6 +76,7 @@ class Cluster:
         self.folder, self.key = folder, secrets.token_hex(16)
         port = free_port()
         self.env = stack.enter_context(stores(folder, self.key)) | {
+            "JAVA_TOOL_OPTIONS": QUICK_COMPILER if (os.cpu_count() or 1) <= 2 else "",
             "QUARKUS_HTTP_HOST": "127.0.0.1",
             "REHEARSE_SERVICE_KEY": secrets.token_hex(16),
             "REHEARSE_ADMIN_KEY": self.key,
@@ -116,7 +119,7 @@ class Cluster:
 def stores(folder: Path, password: str) -> Iterator[dict[str, str]]:
     jars = ROOT / "deploy/standalone/target/quarkus-app"
     classes = os.pathsep.join(f"{jars}/{part}/*" for part in ("app", "lib/main", "lib/boot"))
-    command = [JAVA, "-XX:TieredStopAtLevel=1", "-cp", classes, str(ROOT / "bench/Stores.java"), str(folder), password]
+    command = [JAVA, QUICK_COMPILER, "-cp", classes, str(ROOT / "bench/Stores.java"), str(folder), password]
     log, pipe = folder / "stores.log", subprocess.PIPE
     with log.open("w") as errors, subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors, text=True) as java:
         lines = itertools.takewhile(str.strip, java.stdout or [])

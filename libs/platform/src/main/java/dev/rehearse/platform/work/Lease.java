@@ -1,7 +1,6 @@
 package dev.rehearse.platform.work;
 
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 
 /** Keeps one worker's jobs its own, and frees those of workers that went silent. */
 final class Lease {
@@ -14,7 +13,6 @@ final class Lease {
     private final Duration length;
     private volatile long lastBeat;
     private long beatingSince;
-    private long marksForgottenAt = System.nanoTime();
 
     private final boolean lastResort;
     private volatile long othersSeenAt = System.nanoTime();
@@ -52,10 +50,6 @@ final class Lease {
         // After an outage every lease looks expired, so the others first get time to renew theirs.
         if (held() && now - beatingSince > length.toNanos() / 2) {
             inbox.reclaimExpired();
-        }
-        if (now - marksForgottenAt > TimeUnit.HOURS.toNanos(6)) {
-            marksForgottenAt = now;
-            inbox.forgetOldMarks();
         }
     }
 }

@@ -68,6 +68,7 @@ public final class Worker {
     private final Loop dispatcher;
     private final Loop committer;
     private final Loop heartbeat;
+    private final Loop sweeper;
     private boolean claimInDoubt;
     private long lookedAt = System.nanoTime() - LOOK_PERIOD.toNanos();
     private Map<UUID, Double> shares = Map.of();
@@ -94,6 +95,11 @@ public final class Worker {
         this.dispatcher = new Loop(queue + "-dispatcher", LOOK_PERIOD, this::dispatch);
         this.committer = new Loop(queue + "-committer", Duration.ofSeconds(1), this::commit);
         this.heartbeat = new Loop(queue + "-heartbeat", lease.beatPeriod(), this::beat);
+        // On a large table this takes longer than a lease, so it cannot share the heartbeat's thread.
+        this.sweeper = new Loop(queue + "-sweeper", Duration.ofHours(6), () -> {
+            inbox.forgetOldMarks();
+            return false;
+        });
     }
 
     /**
@@ -116,7 +122,7 @@ public final class Worker {
     }
 
     void start() {
-        Stream.of(heartbeat, committer, dispatcher).forEach(Loop::start);
+        Stream.of(heartbeat, committer, dispatcher, sweeper).forEach(Loop::start);
     }
 
     void stopClaiming() throws InterruptedException {
