@@ -89,6 +89,19 @@ class ScreenshotsTest extends Team {
     }
 
     @Test
+    void aRequestWaitsForItsEqualAlthoughACachedOneCameBetween() {
+        holdTheLane();
+        List<JsonNode> tickets = IntStream.of(1, 2, 1, 2)
+                .mapToObj(number -> ticket(team, number))
+                .toList();
+        provider.model("eyes", request -> Pictures.verdict(request).after(Duration.ofMillis(300)));
+        released.complete(true);
+
+        tickets.forEach(this::verdict);
+        assertThat(seen()).containsExactly(0, 1, 2);
+    }
+
+    @Test
     void eachProjectIsServedInOrderAndProjectsTakeTurns() throws IOException {
         Rest other = Up.shared().admin.newProject(provider, 8);
         holdTheLane();

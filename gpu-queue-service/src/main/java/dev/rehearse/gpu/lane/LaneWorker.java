@@ -3,10 +3,11 @@ package dev.rehearse.gpu.lane;
 import dev.rehearse.gpu.queue.Job;
 import dev.rehearse.platform.outage.Loop;
 import java.time.Duration;
+import java.util.Deque;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** Works through one lane's jobs for as long as this process holds it. */
 final class LaneWorker {
@@ -23,7 +24,7 @@ final class LaneWorker {
     private final Turnstile turnstile;
     private final Semaphore seats = new Semaphore(AT_ONCE);
     private final Loop loop;
-    private @Nullable Sitting last;
+    private final Deque<Sitting> seated = new ConcurrentLinkedDeque<>();
     private volatile long busyAt = System.nanoTime();
 
     LaneWorker(Tenure tenure, Sitting.Tools tools) {
@@ -62,9 +63,10 @@ final class LaneWorker {
             return false;
         }
         seats.acquireUninterruptibly();
-        Sitting before = last;
+        // Not the last that began, which may have needed no model and left before the one that is still there.
+        Sitting before = seated.peekLast();
         Sitting sitting = new Sitting(tools, job.get(), tenure.holder(), turnstile);
-        last = sitting;
+        seated.add(sitting);
         // Not a virtual thread: scaling a picture would keep the others that share its carrier from the model.
         Thread.ofPlatform().daemon().name("gpu-sitting").start(() -> {
             try {
@@ -73,6 +75,7 @@ final class LaneWorker {
                 Thread.currentThread().interrupt();
             } finally {
                 busyAt = System.nanoTime();
+                seated.remove(sitting);
                 seats.release();
                 loop.wake();
             }

@@ -63,7 +63,7 @@ final class Sitting implements Gate {
         this.turnstile = turnstile;
     }
 
-    /** @param before the sitting that was begun before this one, which goes first */
+    /** @param before the sitting that is still under way, which goes first */
     void hold(@Nullable Sitting before) throws InterruptedException {
         QueueMeters.Attempt measured = tools.attempts().begin(job.due().run().batch(), job::id, job.attempts());
         RunStep.isAbout(job.due().id());
